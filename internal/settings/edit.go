@@ -1,0 +1,130 @@
+package settings
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+// Set writes one setting to the user's file, or to their file for project, and returns that file's path.
+// Every other line, comments included, stays as it is.
+func Set(project, name, value string) (string, error) {
+	key, err := Find(name)
+	if err != nil {
+		return "", err
+	}
+	if key.Secret {
+		return "", key.notInFiles()
+	}
+	var checked Settings
+	if err := key.set(&checked, value); err != nil {
+		return "", err
+	}
+	return rewrite(project, key, key.Name+" = "+key.Format(checked))
+}
+
+// Unset removes one setting from the file that Set would write.
+func Unset(project, name string) (string, error) {
+	key, err := Find(name)
+	if err != nil {
+		return "", err
+	}
+	return rewrite(project, key, "")
+}
+
+// Format returns the key's value in s as one line of TOML.
+func (k Key) Format(s Settings) string {
+	var line bytes.Buffer
+	// Settings hold only types that TOML can encode.
+	_ = toml.NewEncoder(&line).SetTablesInline(true).Encode(map[string]any{"v": k.Value(s)})
+	return strings.TrimSpace(strings.TrimPrefix(line.String(), "v = "))
+}
+
+func rewrite(project string, key Key, line string) (string, error) {
+	path, err := File(project)
+	if err != nil {
+		return "", err
+	}
+	before, err := readText(path)
+	if err != nil {
+		return "", err
+	}
+	after := withLine(before, key, line)
+	if before == "" && project != "" {
+		after = fmt.Sprintf("# Settings for %q\n", project) + after
+	}
+	if !sameApartFrom(key, before, after, line != "") {
+		return "", fmt.Errorf("%s: cannot change %s without disturbing the rest; edit the file by hand", path, key.Name)
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target // keep a link into someone's dotfiles
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return "", err
+	}
+	if err := os.WriteFile(path+".new", []byte(after), 0o600); err != nil {
+		return "", errors.Join(err, os.Remove(path+".new"))
+	}
+	return path, os.Rename(path+".new", path)
+}
+
+// withLine replaces the key's line, or adds one above the first table, where top-level keys end.
+func withLine(text string, key Key, line string) string {
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		text += "\n"
+	}
+	if line != "" && strings.Contains(text, "\r\n") {
+		line += "\r\n"
+	} else if line != "" {
+		line += "\n"
+	}
+	lines := strings.SplitAfter(text, "\n")
+	for i, old := range lines {
+		if found, ok := keyOnLine(old); ok && found.Name == key.Name {
+			return strings.Join(slices.Replace(lines, i, i+1, line), "")
+		}
+		if strings.HasPrefix(strings.TrimSpace(old), "[") {
+			return strings.Join(slices.Insert(lines, i, line), "")
+		}
+	}
+	return text + line
+}
+
+func keyOnLine(line string) (Key, bool) {
+	name, _, assigns := strings.Cut(line, "=")
+	key, err := Find(strings.Trim(name, " \t\"'"))
+	return key, assigns && err == nil
+}
+
+// sameApartFrom checks an edit by parsing it, since a value may span lines. A file that did not parse may be mended.
+func sameApartFrom(key Key, before, after string, wanted bool) bool {
+	is := func(name string, _ any) bool { found, _ := Find(name); return found.Name == key.Name }
+	now, err := parse(after)
+	count := len(now)
+	maps.DeleteFunc(now, is)
+	if err != nil || wanted != (len(now) < count) {
+		return false
+	}
+	old, err := parse(before)
+	maps.DeleteFunc(old, is)
+	return err != nil || reflect.DeepEqual(old, now)
+}
+
+// describeSyntax names the line and, where it can, the key and what it allows. It never quotes the line, which may hold a secret.
+func describeSyntax(text string, syntax *toml.DecodeError) error {
+	row, _ := syntax.Position()
+	if lines := strings.Split(text, "\n"); row >= 1 && row <= len(lines) {
+		if key, ok := keyOnLine(lines[row-1]); ok {
+			return fmt.Errorf("line %d: %w; %s must be %s, and text goes in straight quotes", row, syntax, key.Name, key.Allowed())
+		}
+	}
+	return fmt.Errorf("line %d: %w", row, syntax)
+}

@@ -1,0 +1,141 @@
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Effective is the settings in force, and for each key that is not at its default, the layer that set it.
+type Effective struct {
+	Settings
+	Sources map[string]string
+}
+
+// Load layers the defaults, the user's file, their file for project, the environment and the editor's settings.
+// The result is usable even with an error: what could not be read may have asked for privacy, so it is then incognito.
+// Only a mistake in an editor's key other than enabled and incognito is merely skipped.
+func Load(project string, editor map[string]any) (Effective, error) {
+	e := Effective{Settings: Defaults(), Sources: map[string]string{}}
+	own := e.applyFile("")
+	if project != "" {
+		own = errors.Join(own, e.applyFile(project))
+	}
+	own = errors.Join(own, e.applyEnvironment())
+	if own != nil {
+		e.Incognito, e.Sources["incognito"] = true, "a mistake in the settings"
+	}
+	return e, errors.Join(own, e.applyEditor(editor))
+}
+
+func (e *Effective) apply(key Key, value any, source string) error {
+	before := e.Settings
+	if err := key.set(&e.Settings, value); err != nil {
+		return fmt.Errorf("%s: %w", source, err)
+	}
+	if key.Name == "enabled" && !before.Enabled || key.Name == "incognito" && before.Incognito {
+		e.Settings = before
+		return nil
+	}
+	e.Sources[key.Name] = source
+	return nil
+}
+
+func (e *Effective) applyFile(project string) error {
+	path, err := File(project)
+	if err != nil {
+		return nil // with no home there is no file to honour
+	}
+	text, err := readText(path)
+	if err != nil {
+		return err
+	}
+	values, err := parse(text)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	var problems []error
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		switch key, err := Find(name); {
+		case err != nil:
+			problems = append(problems, fmt.Errorf("%s: %w", path, err))
+		case key.Secret:
+			problems = append(problems, fmt.Errorf("%s: %w", path, key.notInFiles()))
+		default:
+			problems = append(problems, e.apply(key, values[name], path), misplaced(path, name, values[name]))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// misplaced catches a setting written below a [table] line, where TOML makes it an entry of that table.
+func misplaced(path, table string, value any) error {
+	entries, _ := value.(map[string]any)
+	for _, key := range Keys() {
+		if _, found := entries[key.Name]; found {
+			return fmt.Errorf("%s: move %s above the [%s] line, or it is read as an entry of that table", path, key.Name, table)
+		}
+	}
+	return nil
+}
+
+func (k Key) notInFiles() error {
+	return fmt.Errorf("%s is not kept in a file; set %s or %s_command", k.Name, k.Variable(), k.Name)
+}
+
+func (e *Effective) applyEnvironment() error {
+	var problems []error
+	for _, key := range Keys() {
+		if text := os.Getenv(key.Variable()); text != "" {
+			problems = append(problems, e.apply(key, text, key.Variable()))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// applyEditor ignores unknown names, as editors keep settings of their own in the same section.
+func (e *Effective) applyEditor(values map[string]any) error {
+	const source = "the editor's settings"
+	var problems []error
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		key, err := Find(name)
+		if err != nil || values[name] == nil {
+			continue
+		}
+		if !key.Editor {
+			problems = append(problems, fmt.Errorf("%s cannot set %s; use config.toml or %s", source, key.Name, key.Variable()))
+		} else if err := e.apply(key, values[name], source); err != nil {
+			problems = append(problems, err)
+			e.Incognito = e.Incognito || key.Name == "enabled" || key.Name == "incognito"
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// readText returns a file's text, which is empty if the file does not exist.
+func readText(path string) (string, error) {
+	raw, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	return string(text), err
+}
+
+func parse(text string) (map[string]any, error) {
+	values := map[string]any{}
+	err := toml.Unmarshal([]byte(text), &values)
+	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+		return nil, describeSyntax(text, syntax)
+	}
+	return values, err
+}
