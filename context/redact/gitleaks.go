@@ -1,0 +1,105 @@
+package redact
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/zricethezav/gitleaks/v8/config"
+)
+
+// The rules are gitleaks' own, but its detector is not used: it compiles all of them up front, which takes
+// tens of milliseconds, where a prompt seldom needs more than one.
+
+type gitleaksRule struct {
+	Regex       string
+	Path        string
+	Keywords    []string
+	Entropy     float64
+	SecretGroup int
+	Allowlists  []allowlist
+}
+
+type allowlist struct {
+	RegexTarget string
+	Regexes     []string
+	Stopwords   []string
+}
+
+// forProse adapts a pattern written for source files. In a sentence a token is also ended by punctuation,
+// and the optional name in front makes matching many times slower without changing the secret.
+var forProse = strings.NewReplacer(
+	`(?:[\x60'"\s;]|\\[nr]|$)`, `(?:[\x60'"\s;,!?)\]}>]|\.(?:\s|$)|[^\x00-\x7f]|\\[nr]|$)`,
+	`[\w.-]{0,50}?`, ``,
+)
+
+func gitleaksRules() []rule {
+	var file struct{ Rules []gitleaksRule }
+	if err := toml.Unmarshal([]byte(config.DefaultConfig), &file); err != nil {
+		panic("redact: gitleaks' built-in rules do not parse: " + err.Error())
+	}
+	var adapted []rule
+	for _, r := range file.Rules {
+		if r.Path == "" { // the others hold for one kind of file only
+			adapted = append(adapted, r.adapt())
+		}
+	}
+	return adapted
+}
+
+func (r gitleaksRule) adapt() rule {
+	var excuses []func(text string, found match) bool
+	for _, list := range r.Allowlists {
+		excuses = append(excuses, list.excuse())
+	}
+	return rule{
+		keywords: r.Keywords,
+		pattern:  sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(forProse.Replace(r.Regex)) }),
+		group:    r.SecretGroup,
+		confirm: func(text string, found match) bool {
+			excused := func(excuse func(string, match) bool) bool { return excuse(text, found) }
+			return entropy(found.secret.in(text)) >= r.Entropy && !slices.ContainsFunc(excuses, excused)
+		},
+	}
+}
+
+// excuse returns a test for matches that the list declares harmless.
+func (list allowlist) excuse() func(text string, found match) bool {
+	var patterns []func() *regexp.Regexp
+	for _, pattern := range list.Regexes {
+		patterns = append(patterns, lazily(pattern))
+	}
+	return func(text string, found match) bool {
+		target := found.secret.in(text)
+		lower := strings.ToLower(target)
+		if list.RegexTarget != "" {
+			nameStart := len(strings.TrimRightFunc(text[:found.whole.start], isNameCharacter))
+			target = text[nameStart:found.whole.end]
+		}
+		return slices.ContainsFunc(list.Stopwords, func(word string) bool { return strings.Contains(lower, word) }) ||
+			slices.ContainsFunc(patterns, func(pattern func() *regexp.Regexp) bool { return pattern().MatchString(target) })
+	}
+}
+
+func isNameCharacter(r rune) bool {
+	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '_' || r == '.' || r == '-'
+}
+
+// entropy is in bits a byte.
+func entropy(s string) float64 {
+	var counts [256]int
+	for i := range len(s) {
+		counts[s[i]]++
+	}
+	bits := 0.0
+	for _, count := range counts {
+		if count > 0 {
+			share := float64(count) / float64(len(s))
+			bits -= share * math.Log2(share)
+		}
+	}
+	return bits
+}

@@ -1,0 +1,94 @@
+// Package redact removes secrets from text before it is stored, logged or sent.
+package redact
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Mark stands where a secret was.
+const Mark = "[redacted]"
+
+// A rule finds one kind of secret.
+type rule struct {
+	keywords []string // lower case; the pattern is compiled and run only for text that holds one
+	pattern  func() *regexp.Regexp
+	group    int                                 // the group that holds the secret; 0 means the first that matched
+	confirm  func(text string, found match) bool // nil accepts every match
+}
+
+// A match locates a secret and the whole stretch that its pattern matched.
+type match struct{ whole, secret span }
+
+type span struct{ start, end int }
+
+func (s span) in(text string) string { return text[s.start:s.end] }
+
+var rules = sync.OnceValue(func() []rule { return append(spokenRules(), gitleaksRules()...) })
+
+// Warm loads the rules, which the first call of [Text] would otherwise do.
+func Warm() { rules() }
+
+// Text returns s with each secret replaced by [Mark].
+func Text(s string) string {
+	if s == "" {
+		return s
+	}
+	lower := strings.ToLower(s)
+	var secrets []span
+	for _, r := range rules() {
+		if slices.ContainsFunc(r.keywords, func(keyword string) bool { return strings.Contains(lower, keyword) }) {
+			secrets = append(secrets, r.find(s)...)
+		}
+	}
+	if len(secrets) == 0 {
+		return s
+	}
+	return mask(s, secrets)
+}
+
+func (r rule) find(text string) []span {
+	var secrets []span
+	for _, groups := range r.pattern().FindAllStringSubmatchIndex(text, -1) {
+		found := match{whole: span{groups[0], groups[1]}, secret: r.secretOf(groups)}
+		if strings.HasPrefix(text[found.secret.start:], Mark) {
+			continue
+		}
+		if r.confirm == nil || r.confirm(text, found) {
+			secrets = append(secrets, found.secret)
+		}
+	}
+	return secrets
+}
+
+func (r rule) secretOf(groups []int) span {
+	for i := 2 * max(r.group, 1); i < len(groups); i += 2 {
+		if groups[i] < groups[i+1] {
+			return span{groups[i], groups[i+1]}
+		}
+	}
+	return span{groups[0], groups[1]}
+}
+
+// mask replaces the spans, giving those that overlap a single mark.
+func mask(text string, secrets []span) string {
+	slices.SortFunc(secrets, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	var out strings.Builder
+	done := 0
+	for _, secret := range secrets {
+		if secret.start >= done {
+			out.WriteString(text[done:secret.start])
+			out.WriteString(Mark)
+		}
+		done = max(done, secret.end)
+	}
+	out.WriteString(text[done:])
+	return out.String()
+}
+
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
