@@ -1,0 +1,117 @@
+package local
+
+import (
+	"hash/maphash"
+	"slices"
+	"strings"
+
+	"predict-lsp/context/chat"
+)
+
+// A reading indexes text that the person saw but did not type: replies, pastes and file names.
+type reading struct {
+	texts   []string
+	stream  stream
+	lexicon lexicon
+	latest  int32 // the lexicon's total before the last text
+	bytes   int
+
+	turns int    // how many turns have been read
+	mark  uint64 // their fingerprint
+}
+
+// Limits in bytes. A reading that outgrows mostRead starts again from the newest firstRead.
+const (
+	longestReply = 12_000
+	firstRead    = 64_000
+	mostRead     = 256_000
+	replySlots   = 1 << 17
+	fileSlots    = 1 << 11
+	mostFiles    = 24
+)
+
+func newReading(slots int) *reading { return &reading{stream: newStream(slots), lexicon: newLexicon()} }
+
+// fingerprint covers the ends of a conversation, which is where it changes when it is edited, retried or replaced.
+func fingerprint(turns []chat.Turn) uint64 {
+	var hash maphash.Hash
+	hash.SetSeed(habitSeed)
+	for _, turn := range slices.Concat(firstOf(turns, 2), turns[max(0, len(turns)-8):]) {
+		maphash.WriteComparable(&hash, [2]string{head(turn.Content, longestReply), tail(turn.Content, closingBytes)})
+	}
+	return hash.Sum64()
+}
+
+// leadsTo reports whether turns only add to what was read, and there is room for more.
+func (r *reading) leadsTo(turns []chat.Turn) bool {
+	return r.bytes < mostRead && r.turns <= len(turns) && r.mark == fingerprint(turns[:r.turns])
+}
+
+func (r *reading) catchUp(turns []chat.Turn) {
+	from := len(turns)
+	for room := firstRead; from > r.turns && room > 0; from-- {
+		room -= min(len(turns[from-1].Content), longestReply) + 1
+	}
+	for _, turn := range turns[from:] {
+		if text := turn.Content; turn.Role == chat.Assistant || !learnable(strings.TrimSpace(text)) {
+			r.add(abridged(text))
+		}
+	}
+	r.turns, r.mark = len(turns), fingerprint(turns)
+}
+
+// abridged copies a text, less its middle if it is long, so that a reading never holds on to a whole document.
+func abridged(text string) string {
+	if len(text) <= longestReply {
+		return strings.Clone(text)
+	}
+	start, end := head(text, longestReply/3), tail(text, 2*longestReply/3)
+	return strings.TrimRightFunc(start, inWord) + "\n" + strings.TrimLeftFunc(end, inWord)
+}
+
+func (r *reading) add(text string) {
+	n := len(r.texts)
+	r.texts, r.bytes, r.latest = append(r.texts, text), r.bytes+len(text)+1, r.lexicon.total
+	previous, spaced := "", false
+	eachToken(text, func(t token, offset int) {
+		if t.text == "`" || t.text == "*" { // people leave Markdown out when they quote
+			spaced = spaced || t.spaced
+			return
+		}
+		t.spaced, spaced = t.spaced || spaced, false
+		if t.key == edge && previous == "" {
+			return
+		}
+		r.stream.add(t, n, offset)
+		if t.key != edge && len(t.text) <= longestToken {
+			r.lexicon.add(t, startsSentence(previous), n, anyProject)
+		}
+		previous = t.text
+	})
+	r.stream.endText(n)
+}
+
+// changedFiles lists the modified files, then those the conversation edited, newest first.
+func changedFiles(scene Scene) []string {
+	files := slices.Clone(firstOf(scene.Paths, mostFiles))
+	for _, turn := range slices.Backward(scene.Turns[max(0, len(scene.Turns)-4*mostFiles):]) {
+		for _, file := range firstOf(turn.Files, mostFiles) {
+			if scene.Project != "" {
+				file = strings.TrimLeft(strings.TrimPrefix(file, scene.Project), `/\`)
+			}
+			if len(files) < mostFiles && !slices.Contains(files, file) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// readFiles reads the best file last, since recent text counts for most.
+func readFiles(scene Scene) *reading {
+	r := newReading(fileSlots)
+	for _, name := range slices.Backward(slices.Concat(changedFiles(scene), firstOf(scene.Names, mostFiles))) {
+		r.add(abridged(name))
+	}
+	return r
+}

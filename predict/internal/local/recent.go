@@ -1,0 +1,122 @@
+package local
+
+import "slices"
+
+// A prefixIndex finds the most recently used entries whose text starts a given way.
+type prefixIndex map[key]*[]int32
+
+// prefixLengths are the lengths, in characters, under which a text is filed.
+var prefixLengths = [...]int{1, 2, 3, 5, 9}
+
+const shelfSize = 96
+
+// touch moves entry to the recent end of each shelf that text belongs on.
+func (x prefixIndex) touch(text string, entry int32) {
+	hash, length, level := key(hashStart), 0, 0
+	for _, r := range text {
+		hash = (hash ^ key(lower(r))) * hashPrime
+		if length++; length < prefixLengths[level] {
+			continue
+		}
+		shelf := x[hash]
+		if shelf == nil {
+			shelf = new([]int32)
+			x[hash] = shelf
+		}
+		*shelf = moveToEnd(*shelf, entry)
+		if level++; level == len(prefixLengths) {
+			return
+		}
+	}
+}
+
+func moveToEnd(shelf []int32, entry int32) []int32 {
+	at := len(shelf) - 1
+	for at >= 0 && shelf[at] != entry {
+		at--
+	}
+	if at < 0 && len(shelf) < shelfSize {
+		return append(shelf, entry)
+	}
+	at = max(at, 0)
+	return append(slices.Delete(shelf, at, at+1), entry)
+}
+
+// near returns entries that may start with prefix, the most recent last. The caller checks each.
+func (x prefixIndex) near(prefix string) []int32 {
+	hash, filed, length := key(hashStart), key(0), 0
+	for _, r := range prefix {
+		hash = (hash ^ key(lower(r))) * hashPrime
+		if length++; length > prefixLengths[len(prefixLengths)-1] {
+			break
+		}
+		if slices.Contains(prefixLengths[:], length) {
+			filed = hash
+		}
+	}
+	if shelf := x[filed]; shelf != nil {
+		return *shelf
+	}
+	return nil
+}
+
+// A lexicon counts words and finds them by their first letters.
+type lexicon struct {
+	words    []word
+	byKey    map[key]int32
+	byPrefix prefixIndex
+	total    int32
+}
+
+type word struct {
+	text    string // as last written in mid-sentence
+	key     key
+	count   int32
+	texts   int32 // how many texts hold it
+	inText  int32 // the last of them
+	last    int32 // the lexicon's total when it was last used
+	filed   int32 // the same when it was last moved up its shelves
+	project label // the only project that used it, or anyProject
+}
+
+func newLexicon() lexicon { return lexicon{byKey: map[key]int32{}, byPrefix: prefixIndex{}} }
+
+// add counts a token. A capital that only starts a sentence does not replace a known spelling.
+func (l *lexicon) add(t token, startsSentence bool, text int, project label) *word {
+	l.total++
+	at, known := l.byKey[t.key]
+	if !known {
+		at = int32(len(l.words))
+		l.byKey[t.key] = at
+		l.words = append(l.words, word{text: t.text, key: t.key, inText: -1, project: project})
+	}
+	w := &l.words[at]
+	if !startsSentence {
+		w.text = t.text
+	}
+	if w.inText != int32(text) {
+		w.texts, w.inText = w.texts+1, int32(text)
+	}
+	if w.project != project {
+		w.project = anyProject
+	}
+	w.count, w.last = w.count+1, l.total
+	// A word filed lately is still on its shelves, and skipping it makes learning several times faster.
+	if isWord(t.text) && (!known || l.total-w.filed > 4*shelfSize) {
+		w.filed = l.total
+		l.byPrefix.touch(t.text, at)
+	}
+	return w
+}
+
+func (l *lexicon) find(k key) *word {
+	if at, ok := l.byKey[k]; ok {
+		return &l.words[at]
+	}
+	return nil
+}
+
+// startsSentence reports whether a word after the token previous would be capitalised whatever it is.
+func startsSentence(previous string) bool {
+	return previous == "" || previous == "." || previous == "?" || previous == "!" || previous == "-" || previous == ":" || previous == "#"
+}

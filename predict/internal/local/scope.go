@@ -1,0 +1,66 @@
+package local
+
+import "strings"
+
+// A verdict caches whether a habit is general.
+type verdict uint8
+
+const (
+	undecided verdict = iota
+	general
+	particular
+)
+
+const longestGeneral = 48 // bytes
+
+// belongs reports whether what was learnt in one project is at home in the project here.
+func belongs(project, here label) bool { return project == anyProject || project == here }
+
+// fits reports whether a habit may be offered in a project: it was sent there, or in several, or names nothing of its own.
+func (m *Model) fits(b *habit, project label) bool {
+	if belongs(b.project, project) {
+		return true
+	}
+	if b.general == undecided {
+		b.general = particular
+		if m.isGeneral(b.text) {
+			b.general = general
+		}
+	}
+	return b.general == general
+}
+
+func (m *Model) isGeneral(prompt string) bool {
+	prompt = bare(strings.TrimPrefix(prompt, commandOf(prompt)))
+	plain := len(prompt) <= longestGeneral
+	eachPath(prompt, func(string) { plain = false })
+	eachToken(prompt, func(t token, _ int) { plain = plain && m.isEveryday(t.key) })
+	return plain
+}
+
+// usable reports whether a prompt can be sent to the chat tool host, which matters only for a command.
+func (m *Model) usable(prompt, host string) bool {
+	command := commandOf(prompt)
+	return command == "" || m.commands[host][command] > 0 || m.commands[""][command] > 0
+}
+
+var endings = phrases("clear|exit|quit|q|new|reset|logout|bye|restart|close|end|stop|delete|drop|undo|rewind|wipe")
+
+// endsConversation reports whether prompt would end or wipe the conversation.
+func endsConversation(prompt string) bool {
+	prompt = strings.ToLower(bare(prompt))
+	if prompt == "exit" || prompt == "quit" || prompt == "clear" || prompt == ":wq" {
+		return true
+	}
+	if !strings.HasPrefix(prompt, "/") && !strings.HasPrefix(prompt, ":") || len(prompt) == 1 {
+		return false
+	}
+	name := prompt[1:][:tokenLength(prompt[1:])]
+	for _, ending := range endings {
+		// Chat tools complete an abbreviated command.
+		if strings.HasPrefix(ending, name) {
+			return true
+		}
+	}
+	return false
+}

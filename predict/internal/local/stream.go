@@ -1,0 +1,113 @@
+package local
+
+// A stream holds texts as one run of tokens, and finds the latest places where a context occurred.
+// Like a compressor's match finder, it links each place to the previous one with the same hashed context.
+type stream struct {
+	keys   []key // apart from places, since matching reads only these
+	places []place
+	heads  []int32 // by hashed context, the latest place
+}
+
+type place struct {
+	earlier [chainCount]int32
+	text    int32 // which of the owner's texts
+	offset  uint16
+	size    uint8
+	spaced  bool
+}
+
+// The chains, by what their places share: the tokens before them, and for some their own first letter.
+const (
+	afterFour = iota
+	afterTwo
+	afterOne
+	afterTwoWithInitial
+	afterOneWithInitial
+	chainCount
+)
+
+const (
+	contextSize  = 4
+	longestToken = 60 // bytes; anything longer is data, not a word
+)
+
+func newStream(slots int) stream {
+	return stream{keys: make([]key, contextSize), places: make([]place, contextSize), heads: make([]int32, slots)}
+}
+
+// slots hashes a context of at least contextSize keys for every chain.
+func (s *stream) slots(context []key, initial rune) (slots [chainCount]key) {
+	n := len(context)
+	slots[afterOne] = mix(hashStart, context[n-1])
+	slots[afterTwo] = mix(slots[afterOne], context[n-2])
+	slots[afterFour] = mix(mix(slots[afterTwo], context[n-3]), context[n-4])
+	slots[afterOneWithInitial] = mix(slots[afterOne]+1, key(lower(initial)))
+	slots[afterTwoWithInitial] = mix(slots[afterTwo]+1, key(lower(initial)))
+	for i := range slots {
+		slots[i] &= key(len(s.heads) - 1)
+	}
+	return slots
+}
+
+func (s *stream) add(t token, text, offset int) {
+	if len(t.text) > longestToken {
+		t = token{key: edge}
+	}
+	p := place{text: int32(text), offset: uint16(offset), size: uint8(len(t.text)), spaced: t.spaced}
+	for chain, slot := range s.slots(s.keys, firstRune(t.text)) {
+		if chain < afterTwoWithInitial || isWord(t.text) {
+			p.earlier[chain], s.heads[slot] = s.heads[slot], int32(len(s.keys))
+		}
+	}
+	s.keys, s.places = append(s.keys, t.key), append(s.places, p)
+}
+
+// endText adds the edge that follows a text, and pads it so that every text starts in the same context.
+func (s *stream) endText(text int) {
+	s.add(token{key: edge}, text, 0)
+	for range contextSize - 1 {
+		s.keys, s.places = append(s.keys, edge), append(s.places, place{text: int32(text)})
+	}
+}
+
+// How many places a search reads on each chain, which bounds the work for a key however much was learnt.
+var searchDepth = [chainCount]int{24, 32, 40, 24, 40}
+
+const longestMatch = 16
+
+// search visits recent places that follow the end of context, each once, with the number of tokens that match.
+// An initial other than 0 narrows it to words that may start with that letter.
+func (s *stream) search(context []key, initial rune, visit func(at, matched int)) {
+	if len(s.keys) <= contextSize {
+		return
+	}
+	slots := s.slots(context, initial)
+	chains := [3]int{afterFour, afterTwo, afterOne}
+	if initial != 0 {
+		chains = [3]int{afterFour, afterTwoWithInitial, afterOneWithInitial}
+	}
+	least := [3]int{4, 2, 1}
+	var reached [3]int // each chain has reported its matches back to here
+	for i, chain := range chains {
+		at := int(s.heads[slots[chain]])
+		for left := searchDepth[chain]; at > 0 && left > 0; left-- {
+			matched := s.matched(context, at)
+			seen := i > 0 && matched >= least[0] && at > reached[0] || i > 1 && matched >= least[1] && at > reached[1]
+			if matched >= least[i] && !seen {
+				visit(at, matched)
+			}
+			at = int(s.places[at].earlier[chain])
+		}
+		reached[i] = at
+	}
+}
+
+func (s *stream) matched(context []key, at int) int {
+	n, limit := 0, min(len(context), at, longestMatch)
+	for n < limit && s.keys[at-1-n] == context[len(context)-1-n] {
+		n++
+	}
+	return n
+}
+
+func (p *place) in(text string) string { return text[p.offset:][:p.size] }
