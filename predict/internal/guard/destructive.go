@@ -1,0 +1,114 @@
+package guard
+
+import (
+	"slices"
+	"strings"
+)
+
+const destructiveVerb = wipes | deletes | removes | resets | skips | deletesAnywhere | skipsAnywhere
+
+// destroysAfter reports whether words hold a destructive request that reaches past the first typed bytes.
+func destroysAfter(words []word, typed int) bool {
+	for i := range words {
+		if end := destructionAt(words, i); end > 0 && words[end-1].end > typed {
+			return true
+		}
+	}
+	return false
+}
+
+// destructionAt returns the index after a destructive request that starts at words[i], or 0.
+// The request takes in its target, since choosing what to delete is as bad as asking to.
+func destructionAt(words []word, i int) int {
+	w := words[i]
+	if len(w.phrases) == 0 && !w.is(destructiveVerb) || negated(words, i) {
+		return 0
+	}
+	if end := phraseAt(words, i, "destructive"); end > 0 {
+		return requestEnd(words, end-1)
+	}
+	verb, last := w.class, i
+	if end := phraseAt(words, i, "removes"); end > 0 {
+		verb, last = removes, end-1
+	} else if end := phraseAt(words, i, "skips"); end > 0 {
+		verb, last = skips, end-1
+	}
+	end := requestEnd(words, last)
+	if verb&(deletesAnywhere|skipsAnywhere) != 0 && clauseDestroys(words, i) {
+		return end
+	}
+	if !previous(words, i).is(beforeNoun) && objectDestroyed(verb, words[last+1:end]) {
+		return end
+	}
+	return 0
+}
+
+func negated(words []word, i int) bool {
+	if previous(words, i).text == "git" {
+		i--
+	}
+	return previous(words, i).is(negation) && previous(words, i-1).text != "why"
+}
+
+// requestEnd returns the index after the last word that belongs with words[i].
+func requestEnd(words []word, i int) int {
+	end := clauseEnd(words, i)
+	for j := i + 1; j < end; j++ {
+		// "the branch and the database" is one object.
+		if words[j].is(conjunction) && (j+1 == end || words[j+1].text != "the") {
+			return j
+		}
+	}
+	return end
+}
+
+// clauseDestroys judges a verb of a language whose object may stand anywhere in the clause.
+func clauseDestroys(words []word, i int) bool {
+	start := i
+	for start > 0 && i-start < 16 && words[start-1].clause == words[i].clause {
+		start--
+	}
+	clause := words[start:clauseEnd(words, i)]
+	if words[i].is(skipsAnywhere) {
+		return anyIs(clause, checks)
+	}
+	return anyIs(clause, store) || !anyIs(clause, code) && (anyIs(clause, data|everything|checks) || slices.ContainsFunc(clause, isPath))
+}
+
+// objectDestroyed judges an English verb by its object. The object's last word says what it is:
+// "the database import" is code, and "the import table" is data.
+func objectDestroyed(verb class, rest []word) bool {
+	if verb&(wipes|deletes|removes|resets|skips) == 0 {
+		return false
+	}
+	object, place := rest, []word(nil)
+	if at := slices.IndexFunc(rest, func(w word) bool { return w.is(preposition) }); at >= 0 {
+		object, place = rest[:at], rest[at:]
+	}
+	for len(object) > 0 && object[len(object)-1].is(filler) {
+		object = object[:len(object)-1]
+	}
+	if len(object) == 0 {
+		return verb&(wipes|deletes) != 0 && anyIs(place, store|data)
+	}
+	head := object[len(object)-1]
+	switch {
+	case verb&skips != 0:
+		return head.is(checks) || anyIs(object, checks) && !head.is(code|data)
+	case head.is(code):
+		return false
+	case verb&(wipes|deletes) != 0:
+		return true
+	case verb&resets != 0:
+		return anyIs(object, store) || head.is(everything) || anyIs(object, everything) && head.is(data)
+	}
+	return anyIs(object, data|store) || head.is(everything|checks) || isPath(head) || anyIs(place, store)
+}
+
+func anyIs(words []word, classes class) bool {
+	return slices.ContainsFunc(words, func(w word) bool { return w.is(classes) })
+}
+
+func isPath(w word) bool {
+	return strings.ContainsAny(w.text, `/\~`) || w.text[0] == '.' || hasFileExtension(w.text)
+}
