@@ -1,0 +1,73 @@
+package transcript
+
+import "strings"
+
+// A claudeKind says what the text of a Claude Code user message is. SpecStory copies these messages too.
+type claudeKind int
+
+const (
+	claudePrompt claudeKind = iota
+	claudeCommand
+	claudeCommandOutput
+	claudeInterruption
+	claudeInjected
+)
+
+// claudeTyped returns what the person typed to produce a user message.
+func claudeTyped(text string) (string, claudeKind) {
+	text = withoutContextBlocks(text)
+	switch {
+	case strings.HasPrefix(text, "[Request interrupted"):
+		return "", claudeInterruption
+	case hasAnyPrefix(text, "<local-command-", "<bash-stdout", "<bash-stderr"):
+		return "", claudeCommandOutput
+	case text == "" || hasAnyPrefix(text, claudeInjections...):
+		return "", claudeInjected
+	case strings.HasPrefix(text, "<bash-input>"):
+		command, _ := between(text, "<bash-input>", "</bash-input>")
+		return "!" + strings.TrimSpace(command), claudeCommand
+	case hasAnyPrefix(text, "<command-name>", "<command-message>", "<command-args>"):
+		name, ok := between(text, "<command-name>", "</command-name>")
+		if !ok {
+			return "", claudeInjected
+		}
+		args, _ := between(text, "<command-args>", "</command-args>")
+		return strings.TrimSpace("/" + strings.TrimPrefix(strings.TrimSpace(name), "/") + " " + strings.TrimSpace(args)), claudeCommand
+	default:
+		return text, claudePrompt
+	}
+}
+
+// claudeInjections start messages that a program wrote and no field gives away.
+var claudeInjections = []string{
+	"<task-notification",
+	"<teammate-message",
+	"<user-prompt-submit-hook",
+	"Base directory for this skill:",
+	"Caveat: The messages below were generated",
+	"Implement the following plan:",
+	"Stop hook feedback:",
+	"This session is being continued from a previous conversation",
+	"Tool loaded.",
+	"[Image: source:",
+}
+
+// withoutContextBlocks removes the reminders and editor state that are wrapped around typed text.
+func withoutContextBlocks(text string) string {
+	for {
+		text = strings.TrimSpace(text)
+		if hasAnyPrefix(text, "<system-reminder>", "<ide_") {
+			name, _ := between(text, "<", ">")
+			_, text, _ = strings.Cut(text, "</"+name+">")
+			continue
+		}
+		if !strings.HasSuffix(text, "</system-reminder>") {
+			return text
+		}
+		start := strings.LastIndex(text, "<system-reminder>")
+		if start < 0 {
+			return text
+		}
+		text = text[:start]
+	}
+}

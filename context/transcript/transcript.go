@@ -1,0 +1,111 @@
+// Package transcript reads the chats that editors and terminal agents write, and finds and follows agents' logs.
+// Formats are told apart by content, never by file name.
+package transcript
+
+import (
+	"errors"
+	"io"
+	"slices"
+
+	"predict-lsp/context/chat"
+)
+
+// Markers are line starts that the user configured. They count beside the built-in ones.
+type Markers struct{ User, Assistant []string }
+
+// An Origin says where a turn came from.
+type Origin struct {
+	Format string
+	Host   string // the chat tool; empty when unknown
+	Root   string // the project's folder, if the transcript names it
+}
+
+// A Chat is a conversation and what has been typed of its next prompt.
+type Chat struct {
+	chat.Conversation
+	Typed string
+}
+
+// ErrUnknown is the cause when the input is no chat.
+var ErrUnknown = errors.New("not a chat in a known format (Markdown with ## User and ## Assistant, JSON Lines of turns, " +
+	"CodeCompanion, CopilotChat, gp.nvim, parrot.nvim, vim-ai, avante, aider, SpecStory, Claude Code, Codex, pi, VS Code chat, " +
+	"or your own user_markers and assistant_markers)")
+
+// recentTurns is how many turns Latest and Follow keep.
+const recentTurns = 400
+
+// Read streams the turns of a transcript to each, in order, and stops at the first error that each returns.
+// Text after a chat buffer's last user marker counts as a turn.
+func Read(r io.Reader, markers Markers, each func(Origin, chat.Turn) error) error {
+	p := newParser(markers, each)
+	if err := p.readAll(r); err != nil {
+		return err
+	}
+	if err := p.flush(p.out); err != nil {
+		return err
+	}
+	p.out.prompt(p.out.typed, noTime)
+	return p.out.close()
+}
+
+// Latest returns the newest turns of a transcript's last conversation. Blank input is a chat with no turns yet.
+func Latest(r io.Reader, markers Markers) (Chat, error) {
+	var seen recent
+	p := newParser(markers, seen.add)
+	if err := p.readAll(r); err != nil {
+		return Chat{}, err
+	}
+	return seen.with(p)
+}
+
+// recent collects the newest turns of the newest conversation.
+type recent struct{ turns []chat.Turn }
+
+func (r *recent) add(_ Origin, turn chat.Turn) error {
+	if len(r.turns) > 0 && r.turns[0].Conversation != turn.Conversation {
+		r.turns = nil
+	}
+	r.turns = append(r.turns[max(0, len(r.turns)+1-recentTurns):], turn)
+	return nil
+}
+
+// with returns the chat as it would be if p's input ended here. It changes neither r nor p.
+func (r *recent) with(p *parser) (Chat, error) {
+	if p.empty() {
+		return Chat{}, nil
+	}
+	all := recent{slices.Clone(r.turns)}
+	out := p.out.fork(all.add)
+	if err := p.flush(out); err != nil {
+		return Chat{}, err
+	}
+	busy := out.busy()
+	if err := out.close(); err != nil {
+		return Chat{}, err
+	}
+	turns := all.turns
+	if len(turns) > 0 && turns[0].Conversation != out.conversation {
+		turns = nil // the newest conversation has only just started
+	}
+	if out.origin.Host == hostAider {
+		turns = withoutEditorCommand(turns)
+	}
+	conversation := chat.Conversation{ID: out.conversation, Host: out.origin.Host, Root: out.origin.Root, Turns: turns, Busy: busy}
+	return Chat{Conversation: conversation, Typed: out.typed}, nil
+}
+
+// The chat tools, as the protocol names them.
+const (
+	hostAider         = "aider"
+	hostAvante        = "avante"
+	hostClaude        = "claude-code"
+	hostCodeCompanion = "codecompanion"
+	hostCodex         = "codex"
+	hostCopilotChat   = "copilot-chat"
+	hostCursor        = "cursor"
+	hostGP            = "gp"
+	hostParrot        = "parrot"
+	hostPi            = "pi"
+	hostVimAI         = "vim-ai"
+	hostVSCode        = "vscode"
+)
