@@ -1,7 +1,7 @@
 package files
 
 import (
-	"crypto/sha1" //nolint:gosec // git's object ids, not a safeguard
+	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -50,7 +50,7 @@ func (r *ranking) pairMoves(tracked, untracked []string) {
 func blobID(content string, digits int) string {
 	hash := sha256.New()
 	if digits == hex.EncodedLen(sha1.Size) {
-		hash = sha1.New() //nolint:gosec // as above
+		hash = sha1.New()
 	}
 	fmt.Fprintf(hash, "blob %d\x00%s", len(content), content)
 	return hex.EncodeToString(hash.Sum(nil))

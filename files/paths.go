@@ -16,7 +16,7 @@ var (
 	// extensions tell main.go from fmt.Println and example.com.
 	extensions = sync.OnceValue(func() map[string]bool {
 		set := map[string]bool{}
-		for _, ext := range slices.Concat(codeExtensions, strings.Fields(`.md .mdx .rst .txt .adoc .tex .org .json .jsonl .jsonc .yaml .yml .toml .ini
+		for _, ext := range slices.Concat(codeExtensions, strings.Fields(`.md .mdx .rst .txt .adoc .tex .json .jsonl .jsonc .yaml .yml .toml .ini
 			.cfg .conf .xml .csv .tsv .sql .proto .graphql .prisma .html .htm .css .scss .sass .less .astro .svg .png .jpg .jpeg .gif .pdf .ipynb
 			.mod .sum .lock .gradle .cmake .mk .tf .nix .ps1 .bat .hs .ml .clj .erl .el .sol .csproj .sln .plist .properties .txtar .tmpl .j2 .erb .pem .zip`)) {
 			set[ext] = true

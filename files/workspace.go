@@ -32,7 +32,7 @@ type Workspace struct {
 	roots []*root
 	log   *slog.Logger
 
-	lifetime context.Context //nolint:containedctx // Close ends the watchers through it
+	lifetime context.Context // Close ends the watchers through it
 	stop     context.CancelFunc
 	watch    sync.Once
 	watchers sync.WaitGroup
