@@ -1,0 +1,110 @@
+package store
+
+import (
+	"database/sql"
+	"encoding/json"
+	"slices"
+
+	"predict-lsp/context/chat"
+	"predict-lsp/context/redact"
+	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/digest"
+)
+
+// An exchange is a prompt and its digest.
+type exchange struct {
+	Sent
+	body []byte
+}
+
+// storedDigest leaves out the prompt, which has a row of its own.
+type storedDigest struct {
+	Goal   string   `json:"goal,omitempty"`
+	Result string   `json:"result,omitempty"`
+	Gaps   []string `json:"gaps,omitempty"`
+}
+
+func exchangeOf(sent Sent, d candidate.Digest) exchange {
+	stored := storedDigest{Goal: redact.Text(d.Goal), Result: redact.Text(d.Result)}
+	for _, gap := range d.Gaps {
+		stored.Gaps = append(stored.Gaps, redact.Text(gap))
+	}
+	body, _ := json.Marshal(stored) // strings always encode
+	return exchange{sent, body}
+}
+
+// lastExchanges digests the end of a conversation.
+func lastExchanges(c chat.Conversation) []exchange {
+	digests := digest.Of(c.Turns)
+	byTurn, from := map[int]candidate.Digest{}, len(c.Turns)
+	for i, turn := range slices.Backward(c.Turns) {
+		if turn.Role == chat.User && len(digests) > 0 {
+			byTurn[i], digests, from = digests[len(digests)-1], digests[:len(digests)-1], i
+		}
+	}
+	var exchanges []exchange
+	for _, p := range promptsOf(c, from) {
+		exchanges = append(exchanges, exchangeOf(p.Sent, byTurn[p.turn]))
+	}
+	return exchanges
+}
+
+// SaveDigests sums up the last exchanges of c, whose turns must not change afterwards. Call it when a reply ends.
+// Only remembered prompts get a digest, and a retried one keeps its row.
+// The replies also help to recognise these prompts if the conversation's log is imported later.
+func (s *Store) SaveDigests(c chat.Conversation) {
+	s.enqueue(func() func(*writer) error {
+		exchanges := lastExchanges(c)
+		return func(w *writer) error {
+			for _, e := range exchanges {
+				err := w.exec(`UPDATE sightings SET answer = coalesce(nullif(?, 0), answer), next = coalesce(nullif(?, 0), next)
+					WHERE id = (SELECT max(id) FROM sightings WHERE slot = ?)`,
+					w.vault.blind(e.Key.Answer), w.vault.blind(e.Key.Next), w.vault.blind(e.Key.Slot))
+				if err != nil {
+					return err
+				}
+			}
+			return w.putDigests(exchanges)
+		}
+	})
+}
+
+func (w *writer) putDigests(exchanges []exchange) error {
+	conversations := map[int64]bool{}
+	for _, e := range exchanges {
+		prompt, err := w.promptAt(e.Key.Slot)
+		if err != nil {
+			return err
+		}
+		if prompt == 0 || w.holdsErased(e.Project, e.body) {
+			continue
+		}
+		conversation := w.vault.blindText(e.Conversation)
+		conversations[conversation] = true
+		if err := w.exec("REPLACE INTO digests VALUES (?, ?, ?)", prompt, conversation, w.vault.seal(e.body)); err != nil {
+			return err
+		}
+	}
+	for conversation := range conversations {
+		err := w.exec("DELETE FROM digests WHERE prompt IN (SELECT prompt FROM digests WHERE conversation = ? ORDER BY prompt DESC LIMIT -1 OFFSET ?)",
+			conversation, digest.Kept)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Store) digestsByPrompt(tx *sql.Tx) (map[int64]*candidate.Digest, error) {
+	digests := map[int64]*candidate.Digest{}
+	var prompt int64
+	var sealed []byte
+	return digests, each(tx, "SELECT prompt, body FROM digests", nil, []any{&prompt, &sealed}, func() error {
+		var stored storedDigest
+		if body, err := s.vault.unseal(sealed); err != nil || json.Unmarshal(body, &stored) != nil {
+			return errDamaged
+		}
+		digests[prompt] = &candidate.Digest{Goal: stored.Goal, Result: stored.Result, Gaps: stored.Gaps}
+		return nil
+	})
+}

@@ -1,0 +1,220 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
+)
+
+// Version is the store's format. Each file in migrations raises it by one, and none changes once released.
+const Version = 1
+
+const applicationID = 0x70726564 // "pred"
+
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+var (
+	errDamaged    = errors.New("it is damaged, and was left as it is; move it aside to start afresh")
+	errNotCreated = errors.New("the store has no tables yet")
+)
+
+func (s *Store) open(ctx context.Context) error {
+	var key []byte
+	if len(s.options.KeyCommand) > 0 {
+		var err error
+		if key, err = runKeyCommand(ctx, s.options.KeyCommand); err != nil {
+			return err
+		}
+	}
+	prepare := s.openForWriting
+	if s.options.ReadOnly {
+		prepare = s.openForReading
+	}
+	if err := prepare(ctx); err != nil {
+		return err
+	}
+	return s.unlock(ctx, key)
+}
+
+func (s *Store) openForWriting(ctx context.Context) error {
+	if err := os.MkdirAll(s.options.Dir, 0o700); err != nil {
+		return err
+	}
+	// SQLite gives its side files the mode of this one. An existing file is not opened here,
+	// because closing it would drop the locks that this process holds on it.
+	file, err := os.OpenFile(s.path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if err == nil {
+		err = file.Close()
+	} else if errors.Is(err, os.ErrExist) {
+		err = keepPrivate(s.path)
+	}
+	if err != nil {
+		return err
+	}
+	if err := s.connect("mode=rw&_txlock=immediate&_pragma=secure_delete(1)&_pragma=synchronous(normal)"); err != nil {
+		return err
+	}
+	return whileBusy(ctx, func() error {
+		if version, err := versionOf(ctx, s.db); err != nil || version == Version {
+			return err
+		}
+		if _, err := s.db.ExecContext(ctx, "PRAGMA journal_mode = WAL"); err != nil {
+			return err
+		}
+		return s.migrate(ctx)
+	})
+}
+
+// keepPrivate takes back the access that others gained when a store was copied or restored.
+func keepPrivate(path string) error {
+	info, err := os.Stat(path)
+	if err != nil || info.Mode().Perm()&0o077 == 0 {
+		return err
+	}
+	return os.Chmod(path, info.Mode().Perm()&0o700)
+}
+
+func (s *Store) openForReading(ctx context.Context) error {
+	// Only a connection that could write removes the side files it makes, but it would also fold in a log that was there.
+	access := "mode=rw&_pragma=query_only(1)"
+	if _, err := os.Stat(s.path + "-wal"); err == nil {
+		access = "mode=ro"
+	}
+	var version int
+	attempt := func(access string) error {
+		if err := s.connect(access); err != nil {
+			return err
+		}
+		s.db.SetMaxIdleConns(0)
+		return whileBusy(ctx, func() (err error) {
+			version, err = versionOf(ctx, s.db)
+			return err
+		})
+	}
+	err := attempt(access)
+	if code := codeOf(err); code == codes.SQLITE_READONLY || code == codes.SQLITE_CANTOPEN {
+		s.db.Close()
+		err = attempt("immutable=1") // a read-only disk has no room for side files, and no writer either
+	}
+	if err == nil && version == 0 {
+		return errNotCreated
+	}
+	return err
+}
+
+func (s *Store) connect(access string) error {
+	path, err := filepath.Abs(s.path)
+	if err != nil {
+		return err
+	}
+	address := url.URL{
+		Scheme:   "file",
+		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
+		RawQuery: access + "&_pragma=busy_timeout(100)&_pragma=temp_store(memory)",
+	}
+	s.db, err = sql.Open("sqlite", address.String())
+	return err
+}
+
+type querier interface {
+	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
+}
+
+// versionOf returns 0 for an empty database, and an error for one that this release must not touch.
+func versionOf(ctx context.Context, db querier) (int, error) {
+	var application, version, tables int
+	err := db.QueryRowContext(ctx, `SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+		FROM pragma_application_id, pragma_user_version`).Scan(&application, &version, &tables)
+	switch {
+	case err != nil:
+		return 0, err
+	case version > Version:
+		return 0, fmt.Errorf("a newer predict-lsp wrote it (format %d, and this one reads up to %d); upgrade to use it", version, Version)
+	case application != applicationID && (tables > 0 || version != 0):
+		return 0, errors.New("it is another program's database, and was left as it is; move it aside")
+	}
+	return version, nil
+}
+
+func (s *Store) migrate(ctx context.Context) error {
+	tx, err := s.db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer rollBack(tx)
+	from, err := versionOf(ctx, tx) // another process may have got here first
+	if err != nil || from == Version {
+		return err
+	}
+	for version := from + 1; version <= Version; version++ {
+		script, err := migrations.ReadFile(fmt.Sprintf("migrations/%03d.sql", version))
+		if err != nil {
+			return err
+		}
+		if _, err := tx.ExecContext(ctx, string(script)); err != nil {
+			return err
+		}
+	}
+	if from == 0 {
+		if _, err := tx.ExecContext(ctx, "INSERT INTO vault VALUES (?, NULL, 0)", randomBytes(keySize)); err != nil {
+			return err
+		}
+	}
+	if _, err := tx.ExecContext(ctx, fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, Version)); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// Check reads the whole file and reports damage. It runs by itself before the first write.
+func (s *Store) Check(ctx context.Context) error { return s.explain(s.check(ctx)) }
+
+func (s *Store) check(ctx context.Context) error {
+	var verdict string
+	if err := s.db.QueryRowContext(ctx, "PRAGMA quick_check(1)").Scan(&verdict); err != nil {
+		return err
+	}
+	if verdict != "ok" {
+		return errDamaged
+	}
+	s.sound.Store(true)
+	return nil
+}
+
+// explain gives an error its cause and fix in the person's terms. Damage also stops all later writes.
+func (s *Store) explain(err error) error {
+	if err == nil || errors.Is(err, context.Canceled) {
+		return err
+	}
+	switch codeOf(err) {
+	case codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB:
+		err = errDamaged
+	case codes.SQLITE_BUSY:
+		err = errLocked
+	case codes.SQLITE_FULL:
+		err = errors.New("its disk is full")
+	case codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN:
+		err = fmt.Errorf("it cannot be written; check its permissions and its disk (%w)", err)
+	}
+	if errors.Is(err, errDamaged) {
+		s.damaged.Store(true)
+	}
+	return fmt.Errorf("the store %s: %w", s.path, err)
+}
+
+func codeOf(err error) int {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		return failure.Code() & 0xff
+	}
+	return codes.SQLITE_OK
+}

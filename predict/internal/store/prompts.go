@@ -1,0 +1,278 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"database/sql"
+	"encoding/binary"
+	"slices"
+	"strings"
+	"time"
+
+	"predict-lsp/context/redact"
+	"predict-lsp/predict/internal/candidate"
+)
+
+// A Tally counts what became of the prompts offered to the store.
+type Tally struct {
+	New       int
+	Known     int
+	Forgotten int // these stay forgotten
+}
+
+// Plus returns the sum of two tallies.
+func (t Tally) Plus(other Tally) Tally {
+	return Tally{t.New + other.New, t.Known + other.Known, t.Forgotten + other.Forgotten}
+}
+
+// Add remembers prompts that the caller has itself learnt, so [Store.Watch] does not report them back.
+func (s *Store) Add(prompts ...Sent) {
+	s.enqueueWrite(func(w *writer) error {
+		_, err := w.add(prompts, w.own)
+		return err
+	})
+}
+
+func (w *writer) add(prompts []Sent, added func(id int64)) (Tally, error) {
+	var tally Tally
+	var lastSlot hash
+	var last int64
+	for _, sent := range prompts {
+		s := w.sightingOf(sent)
+		old, seen, err := w.recognise(s)
+		if err != nil {
+			return tally, err
+		}
+		if seen {
+			if err = w.seeAgain(s, old); err == nil {
+				s.prompt, err = number(w, "SELECT id FROM prompts WHERE id = ?", old.prompt)
+			}
+		} else {
+			if sent.Key.After != lastSlot {
+				last, err = w.promptAt(sent.Key.After)
+			}
+			if err == nil {
+				s.prompt, err = w.addNew(sent, s, last)
+			}
+		}
+		switch {
+		case err != nil:
+			return tally, err
+		case s.prompt == 0:
+			tally.Forgotten++
+		case seen:
+			tally.Known++
+		default:
+			tally.New++
+			w.announce = true
+			added(s.prompt)
+		}
+		lastSlot, last = sent.Key.Slot, s.prompt
+	}
+	return tally, nil
+}
+
+// addNew returns 0 for a prompt that holds text the person has since told the store to forget.
+func (w *writer) addNew(sent Sent, s sighting, previous int64) (int64, error) {
+	allowed, err := w.admit(sent)
+	if err == nil && allowed {
+		s.prompt, err = w.insert("INSERT INTO prompts VALUES (NULL, ?, ?, ?)", s.time, previous, w.vault.seal(encode(sent)))
+	}
+	if err != nil {
+		return 0, err
+	}
+	return s.prompt, w.see(s)
+}
+
+// A body is the key, then the project, host, conversation, cue and text with a zero byte between them.
+func encode(sent Sent) []byte {
+	body, _ := binary.Append(nil, binary.BigEndian, sent.Key) // a Key has a fixed size, so this cannot fail
+	for _, field := range []string{sent.Project, sent.Host, sent.Conversation, sent.Cue} {
+		body = append(append(body, strings.ReplaceAll(field, "\x00", "")...), 0)
+	}
+	return append(body, sent.Text...)
+}
+
+var keyBytes = binary.Size(Key{})
+
+// A decoder keeps one copy of the strings that many prompts share.
+type decoder map[string]string
+
+func (d decoder) prompt(body []byte) (p candidate.Prompt, err error) {
+	rest := body[min(keyBytes, len(body)):]
+	for _, field := range []*string{&p.Project, &p.Host, &p.Conversation, &p.Cue} {
+		raw, after, found := bytes.Cut(rest, []byte{0})
+		if !found {
+			return p, errDamaged
+		}
+		if *field, found = d[string(raw)]; !found {
+			*field = string(raw)
+			d[*field] = *field
+		}
+		rest = after
+	}
+	p.Text = string(rest)
+	return p, nil
+}
+
+// A row is a stored prompt. Its body is valid only while it is being visited.
+type row struct {
+	candidate.Prompt
+	id, previous int64
+	body         []byte
+}
+
+// eachPrompt visits the prompts that meet a condition, in the order they were stored.
+func (v vault) eachPrompt(from source, condition string, arg int64, visit func(row) error) error {
+	var r row
+	var millis int64
+	var sealed sql.RawBytes
+	shared := decoder{}
+	query := "SELECT id, time, previous, body FROM prompts WHERE " + condition + " ORDER BY id"
+	return each(from, query, []any{arg}, []any{&r.id, &millis, &r.previous, &sealed}, func() (err error) {
+		if r.body, err = v.unseal(sealed); err != nil {
+			return err
+		}
+		if r.Prompt, err = shared.prompt(r.body); err != nil {
+			return err
+		}
+		r.Time = time.UnixMilli(millis)
+		return visit(r)
+	})
+}
+
+// Load returns every remembered prompt, oldest first. [Store.Watch] reports what changes from here on.
+func (s *Store) Load(ctx context.Context) ([]candidate.Prompt, error) {
+	var prompts []candidate.Prompt
+	err := s.read(ctx, func(tx *sql.Tx) error {
+		at, err := markOf(tx)
+		if err != nil {
+			return err
+		}
+		if prompts, err = s.promptsAfter(tx, 0, nil); err == nil {
+			s.news.advance(at)
+		}
+		return err
+	})
+	return prompts, err
+}
+
+// promptsAfter returns the prompts stored after the one with that id, oldest first, except those in skip.
+func (s *Store) promptsAfter(tx *sql.Tx, after int64, skip map[int64]bool) ([]candidate.Prompt, error) {
+	count, err := number(tx, "SELECT count(*) FROM prompts WHERE id > ?", after)
+	if err != nil {
+		return nil, err
+	}
+	prompts, texts := make([]candidate.Prompt, 0, count), make(map[int64]string, count)
+	if after > 0 {
+		err = s.vault.eachPrompt(tx, "id IN (SELECT previous FROM prompts WHERE id > ?1 AND previous <= ?1)", after, func(r row) error {
+			texts[r.id] = r.Text
+			return nil
+		})
+	}
+	if err != nil {
+		return nil, err
+	}
+	err = s.vault.eachPrompt(tx, "id > ?", after, func(r row) error {
+		if texts[r.id], r.Previous = r.Text, texts[r.previous]; !skip[r.id] {
+			prompts = append(prompts, r.Prompt)
+		}
+		return nil
+	})
+	return oldestFirst(prompts, func(p *candidate.Prompt) time.Time { return p.Time }), err
+}
+
+// oldestFirst sorts stably by way of positions, since the values are large to move about.
+func oldestFirst[T any](values []T, timeOf func(*T) time.Time) []T {
+	order := make([]int, len(values))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int {
+		if byTime := timeOf(&values[a]).Compare(timeOf(&values[b])); byTime != 0 {
+			return byTime
+		}
+		return a - b
+	})
+	sorted := make([]T, len(values))
+	for i, from := range order {
+		sorted[i] = values[from]
+	}
+	return sorted
+}
+
+// A Kept is a remembered prompt, with its digest if it has one.
+type Kept struct {
+	Sent
+	Digest *candidate.Digest
+}
+
+// History returns everything that is remembered of each prompt, oldest first.
+func (s *Store) History(ctx context.Context) ([]Kept, error) {
+	var history []Kept
+	err := s.read(ctx, func(tx *sql.Tx) error {
+		digests, err := s.digestsByPrompt(tx)
+		if err != nil {
+			return err
+		}
+		history = nil
+		places := map[int64]int{}
+		return s.vault.eachPrompt(tx, "id > ?", 0, func(r row) error {
+			kept := Kept{Sent: Sent{Prompt: r.Prompt}, Digest: digests[r.id]}
+			if _, err := binary.Decode(r.body, binary.BigEndian, &kept.Key); err != nil {
+				return errDamaged
+			}
+			kept.Key.After = 0
+			if i, found := places[r.previous]; found {
+				kept.Previous, kept.Key.After = history[i].Text, history[i].Key.Slot
+			}
+			places[r.id] = len(history)
+			history = append(history, kept)
+			return nil
+		})
+	})
+	return oldestFirst(history, func(k *Kept) time.Time { return k.Time }), err
+}
+
+// Restore remembers what another store's [Store.History] returned.
+func (s *Store) Restore(ctx context.Context, history []Kept) (Tally, error) {
+	var prompts []Sent
+	var digests []exchange
+	for _, kept := range history {
+		if kept.Text = redact.Text(typedText(kept.Text)); kept.Text == "" {
+			continue
+		}
+		prompts = append(prompts, kept.Sent)
+		if kept.Digest != nil {
+			digests = append(digests, exchangeOf(kept.Sent, *kept.Digest))
+		}
+	}
+	return s.addInBatches(ctx, prompts, func(w *writer) error { return w.putDigests(digests) })
+}
+
+// addInBatches keeps each transaction short, so that running servers get their turn. finish joins the last one.
+func (s *Store) addInBatches(ctx context.Context, prompts []Sent, finish func(*writer) error) (Tally, error) {
+	const batchSize = 1000
+	s.queue.settle(ctx)
+	var total Tally
+	for {
+		batch := prompts[:min(batchSize, len(prompts))]
+		prompts = prompts[len(batch):]
+		var tally Tally
+		err := s.writeNow(ctx, func(w *writer) (err error) {
+			if tally, err = w.add(batch, func(int64) {}); err != nil || len(prompts) > 0 {
+				return err
+			}
+			return finish(w)
+		})
+		if err != nil {
+			return total, s.explain(err)
+		}
+		if total = total.Plus(tally); len(prompts) == 0 {
+			return total, nil
+		}
+		if err := ctx.Err(); err != nil {
+			return total, err
+		}
+	}
+}

@@ -1,0 +1,112 @@
+// Package store keeps what predict-lsp remembers in one SQLite file, which several processes share.
+// Text is redacted on the way in, and encrypted if the person has set a key command.
+// Methods that take no context are queued and never wait for the disk.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+)
+
+const fileName = "store.db"
+
+// Options says where a store is and how to open it.
+type Options struct {
+	Dir        string
+	KeyCommand []string
+	ReadOnly   bool // create nothing, and drop every write; a store that does not exist is empty
+	Log        *slog.Logger
+	OnFailure  func(error) // told once, from another goroutine, when queued writes cannot be saved
+}
+
+// A Store is safe for concurrent use.
+type Store struct {
+	db      *sql.DB
+	path    string // empty in memory
+	options Options
+	vault   vault
+
+	sound   atomic.Bool // the file passed its check
+	damaged atomic.Bool // nothing more may be written
+
+	queue queue
+	news  news
+
+	closed  context.Context
+	close   context.CancelFunc
+	workers sync.WaitGroup
+}
+
+// Open opens the store in options.Dir, creating or upgrading it as needed.
+// A store that is damaged, newer or locked with another key is an error, and is left as it was.
+func Open(ctx context.Context, options Options) (*Store, error) {
+	s := newStore(options)
+	s.path = filepath.Join(options.Dir, fileName)
+	if _, err := os.Stat(s.path); options.ReadOnly && errors.Is(err, fs.ErrNotExist) {
+		return emptyStore(options), nil
+	}
+	if err := s.open(ctx); err != nil {
+		s.close()
+		if s.db != nil {
+			s.db.Close()
+		}
+		if errors.Is(err, errNotCreated) {
+			return emptyStore(options), nil
+		}
+		return nil, s.explain(err)
+	}
+	s.workers.Go(s.drainQueue)
+	return s, nil
+}
+
+// InMemory returns an empty store that keeps nothing on disk.
+func InMemory() *Store { return emptyStore(Options{}) }
+
+func emptyStore(options Options) *Store {
+	s := newStore(options)
+	s.sound.Store(true)
+	var err error
+	if s.db, err = sql.Open("sqlite", ":memory:"); err == nil {
+		s.db.SetMaxOpenConns(1) // each connection would be a database of its own
+		err = s.migrate(context.Background())
+	}
+	if err == nil {
+		s.vault, err = s.readVault(context.Background(), nil)
+	}
+	if err != nil {
+		panic("store: cannot create a database in memory: " + err.Error())
+	}
+	s.workers.Go(s.drainQueue)
+	return s
+}
+
+func newStore(options Options) *Store {
+	if options.Log == nil {
+		options.Log = slog.New(slog.DiscardHandler)
+	}
+	s := &Store{options: options}
+	s.queue.wake = make(chan struct{}, 1)
+	s.news.wake = make(chan struct{}, 1)
+	s.closed, s.close = context.WithCancel(context.Background())
+	return s
+}
+
+// Path returns the store's file, or "" if it has none.
+func (s *Store) Path() string { return s.path }
+
+// Encrypted reports whether stored text is encrypted.
+func (s *Store) Encrypted() bool { return s.vault.text != nil }
+
+// Close saves what is queued, waiting briefly for a lock, and stops the store's goroutines.
+func (s *Store) Close() error {
+	s.close()
+	s.workers.Wait()
+	return errors.Join(s.queue.lastFailure(), s.db.Close())
+}
