@@ -1,0 +1,108 @@
+package model
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"predict-lsp/context/redact"
+	"predict-lsp/predict/internal/candidate"
+)
+
+// The roles of a message.
+const (
+	RoleSystem    = "system"
+	RoleUser      = "user"
+	RoleAssistant = "assistant"
+	RoleTool      = "tool"
+)
+
+// A Message is one message of a request.
+type Message struct {
+	Role       string     `json:"role"`
+	Content    string     `json:"content"`
+	ToolCalls  []ToolCall `json:"toolCalls,omitempty"`  // in an assistant's message
+	ToolCallID string     `json:"toolCallId,omitempty"` // in a tool's message
+}
+
+// A Tool is a function that the model may call.
+type Tool struct {
+	Name, Description string
+	Parameters        string // a JSON Schema
+}
+
+// A ToolCall is the model's call of a tool.
+type ToolCall struct {
+	ID        string `json:"id"`
+	Name      string `json:"name"`
+	Arguments string `json:"arguments"` // JSON as the model wrote it, so perhaps invalid
+}
+
+// A Request is one question to the model.
+type Request struct {
+	Model     string // empty is the one that ghost text uses, which may be a preset's light model
+	Messages  []Message
+	Tools     []Tool
+	MaxTokens int           // of the answer; room for thinking is added where it is needed
+	JSON      bool          // ask for a JSON object; not every model obeys, so the messages must ask too
+	Timeout   time.Duration // 0 is timeout_ms
+}
+
+// A Response is the model's answer. Usage is set even when there is an error.
+type Response struct {
+	Text      string // without any reasoning block
+	ToolCalls []ToolCall
+	CutOff    bool // by MaxTokens
+	Usage     candidate.Usage
+}
+
+// Chat redacts a request and sends it, under the same opt-ins and caps as ghost text.
+func (c *Client) Chat(ctx context.Context, r Request) (Response, error) {
+	if len(r.Tools) > 0 && c.endpoint.lent {
+		return Response{}, &Error{Reason: Failed, Message: "A model that the editor lends cannot use tools. Choose another provider."}
+	}
+	for _, tool := range r.Tools {
+		if !json.Valid([]byte(tool.Parameters)) {
+			return Response{}, fmt.Errorf("the parameters of tool %s are not JSON", tool.Name)
+		}
+	}
+	ctx, cancel := c.within(ctx, r.Timeout)
+	defer cancel()
+	r.Messages = rewrite(r.Messages, redact.Text)
+	response, err := c.ask(ctx, r)
+	c.logFailure(err)
+	return response, err
+}
+
+// rewrite returns a copy of messages with all their text edited.
+func rewrite(messages []Message, edit func(string) string) []Message {
+	messages = slices.Clone(messages)
+	for i := range messages {
+		m := &messages[i]
+		m.Content, m.ToolCalls = edit(m.Content), slices.Clone(m.ToolCalls)
+		for j, call := range m.ToolCalls {
+			if m.ToolCalls[j].Arguments = edit(call.Arguments); !json.Valid([]byte(m.ToolCalls[j].Arguments)) {
+				m.ToolCalls[j].Arguments = "{}" // providers refuse a history with broken arguments
+			}
+		}
+	}
+	return messages
+}
+
+// withoutKey hides the endpoint's own key, which may look like no secret that redaction knows.
+func withoutKey(messages []Message, key string) []Message {
+	if len(key) < len(redact.Mark) { // a placeholder, such as "ollama"
+		return messages
+	}
+	return rewrite(messages, strings.NewReplacer(key, redact.Mark).Replace)
+}
+
+func (c *Client) logFailure(err error) {
+	if fault, ok := errors.AsType[*Error](err); ok {
+		c.log.Warn("the model gave no answer", "reason", fault.Reason, "cause", fault.Message)
+	}
+}

@@ -1,0 +1,136 @@
+package model
+
+import (
+	"encoding/json"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/guard"
+)
+
+// The reasons for dropping a line before it reaches the guards.
+const (
+	cutOff          = "cut-off"
+	doesNotContinue = "does-not-continue"
+	judgeRejected   = "judge-rejected"
+)
+
+// mostLines is generous, so that good candidates outlast a preamble or bad ones before them.
+const mostLines = 12
+
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+const thought = `(?:think|thinking|thought|reasoning|reflection)`
+
+var (
+	// A block opens the answer. Its opening tag may have been part of the prompt, and the output cap may have taken its end.
+	reasoningBlock = lazily(`(?is)^\s*(?:<` + thought + `>.*?(?:</` + thought + `>|$)|\[THINK\].*?(?:\[/THINK\]|$)|.*<\|channel\|>final<\|message\|>)\s*`)
+	unopenedBlock  = lazily(`(?ism)\A.*?</` + thought + `>[ \t]*$\s*`)
+	laterBlock     = lazily(`(?is)<` + thought + `>.*?(?:</` + thought + `>|$)|^.*?</` + thought + `>`)
+	listMarker     = lazily(`^(?:[-*•–>]\s+|\(?\d{1,2}[.):]\s+|\d{1,2}[、．]\s*)`)
+	label          = lazily(`(?i)^[*_]*(?:user|human|me|output|(?:(?:next|likely|predicted|suggested|user) )*` +
+		`(?:prompt|message|suggestion|prediction|candidate|guess|answer)|用户|建议|ユーザー)(?: ?#?\d)?[*_]*\s*[:：][*_]*\s*`)
+	assistantLabel = lazily(`(?i)^[*_]*(?:assistant|ai|system)[*_]*\s*:`)
+)
+
+// withoutReasoning removes the thoughts that precede an answer, and leaves alone an answer that speaks of such tags.
+func withoutReasoning(text string) string {
+	if end := reasoningBlock().FindStringIndex(text); end != nil {
+		return text[end[1]:]
+	}
+	return unopenedBlock().ReplaceAllString(text, "")
+}
+
+// candidatesIn returns the candidates of a reply, best first. None means that the model abstained.
+func candidatesIn(response Response, start opening) (texts []string, dropped []candidate.Dropped) {
+	text := laterBlock().ReplaceAllString(response.Text, "")
+	var lines []string
+	if json.Unmarshal([]byte(strings.TrimPrefix(strings.Trim(text, "` \n"), "json")), &lines) != nil {
+		lines = strings.Split(text, "\n")
+	}
+	for i, raw := range lines {
+		line := cleanLine(raw)
+		if line == "" || strings.EqualFold(strings.TrimRight(line, "."), abstain) {
+			continue
+		}
+		whole, continues := start.finish(raw, line)
+		switch {
+		case response.CutOff && i == len(lines)-1:
+			dropped = append(dropped, candidate.Dropped{Text: line, Reason: cutOff})
+		case assistantLabel().MatchString(line):
+			dropped = append(dropped, candidate.Dropped{Text: line, Reason: guard.AssistantVoice})
+		case !continues:
+			dropped = append(dropped, candidate.Dropped{Text: line, Reason: doesNotContinue})
+		default:
+			texts = append(texts, whole)
+		}
+		if len(texts)+len(dropped) == mostLines {
+			break
+		}
+	}
+	return texts, dropped
+}
+
+// cleanLine takes off numbering, labels and quotes, however they are nested.
+func cleanLine(line string) string {
+	if line = strings.TrimSpace(line); strings.HasPrefix(line, "```") && strings.Count(line, "```") == 1 {
+		return ""
+	}
+	const deepest = 6
+	for range deepest {
+		before := line
+		line = label().ReplaceAllString(listMarker().ReplaceAllString(line, ""), "")
+		if line = strings.TrimSpace(unquote(line)); line == before {
+			break
+		}
+	}
+	return line
+}
+
+func unquote(line string) string {
+	for _, pair := range [][2]string{{`"`, `"`}, {"'", "'"}, {"```", "```"}, {"`", "`"}, {"**", "**"}, {"“", "”"}, {"‘", "’"}, {"„", "“"}, {"«", "»"}, {"「", "」"}} {
+		inner, opens := strings.CutPrefix(strings.TrimRight(line, ",."), pair[0])
+		inner, closes := strings.CutSuffix(inner, pair[1])
+		// In `a` or `b` the outer marks are not a pair. An apostrophe inside is no such sign.
+		if opens && closes && (!strings.Contains(inner, pair[1]) || pair[0] == "'" && !strings.Contains(inner, "' ")) {
+			return inner
+		}
+	}
+	return line
+}
+
+// An opening is the start of a prompt: as the person typed it, and as the model was shown it, redacted and shortened.
+type opening struct{ typed, shown string }
+
+// finish joins a model's line to the typed text. A line must repeat the end of that text or be marked as following it,
+// since otherwise it may as well be a different prompt.
+func (o opening) finish(raw, line string) (string, bool) {
+	if o.shown == "" {
+		return o.typed + line, true
+	}
+	for from := range o.shown {
+		tail := o.shown[from:]
+		if from > 0 && o.shown[from-1] != ' ' && o.shown[from-1] != '\n' && !strings.HasPrefix(o.shown, "…") {
+			continue
+		}
+		const shortestOverlap = 3
+		if (from == 0 || utf8.RuneCountInString(tail) >= shortestOverlap) && len(tail) <= len(line) && strings.EqualFold(line[:len(tail)], tail) {
+			rest := line[len(tail):]
+			if strings.TrimRight(o.typed, " \t\n") == o.typed {
+				return o.typed + rest, rest != ""
+			}
+			return o.typed + strings.TrimLeft(rest, " "), strings.HasPrefix(rest, " ")
+		}
+	}
+	rest := strings.TrimLeft(line, ".… ")
+	marked := strings.HasPrefix(raw, " "+line) || strings.HasPrefix(line, "...") || strings.HasPrefix(line, "…")
+	if strings.TrimRight(o.typed, " \t\n") == o.typed {
+		rest = " " + rest
+	}
+	return o.typed + rest, marked && strings.TrimSpace(rest) != ""
+}

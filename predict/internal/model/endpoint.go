@@ -1,0 +1,105 @@
+package model
+
+import (
+	"cmp"
+	"net/netip"
+	"net/url"
+	"strings"
+
+	"predict-lsp/internal/settings"
+)
+
+// A preset is what is known of a provider.
+type preset struct {
+	baseURL     string
+	light       string // a cheap, fast model
+	keyVariable string
+	oneAtATime  bool // parallel requests would slow the person's real chat
+}
+
+var presets = map[string]preset{
+	"openai":     {baseURL: "https://api.openai.com/v1", light: "gpt-5.4-nano", keyVariable: "OPENAI_API_KEY"},
+	"anthropic":  {baseURL: "https://api.anthropic.com/v1", light: "claude-haiku-4-5", keyVariable: "ANTHROPIC_API_KEY"},
+	"gemini":     {baseURL: "https://generativelanguage.googleapis.com/v1beta/openai", light: "gemini-3.1-flash-lite", keyVariable: "GEMINI_API_KEY"},
+	"openrouter": {baseURL: "https://openrouter.ai/api/v1", light: "openai/gpt-5.4-nano", keyVariable: "OPENROUTER_API_KEY"},
+	"deepseek":   {baseURL: "https://api.deepseek.com", light: "deepseek-v4-flash", keyVariable: "DEEPSEEK_API_KEY"},
+	"ollama":     {baseURL: "http://127.0.0.1:11434/v1", oneAtATime: true},
+	"llama.cpp":  {baseURL: "http://127.0.0.1:8080/v1", oneAtATime: true},
+}
+
+const completionsPath = "/chat/completions"
+
+// An endpoint is where the settings say that requests go.
+type endpoint struct {
+	preset
+	provider string   // whose dialect it speaks; empty when unknown
+	url      *url.URL // of chat completions; nil if lent or on a problem
+	loopback bool
+	lent     bool
+	problem  *Error
+}
+
+func resolve(s settings.Settings) endpoint {
+	if s.Provider == "editor" {
+		return endpoint{lent: true}
+	}
+	e := endpoint{preset: presets[s.Provider], provider: s.Provider}
+	base := cmp.Or(strings.TrimSpace(s.BaseURL), e.baseURL)
+	parsed, err := url.Parse(base)
+	switch {
+	case base == "":
+		e.problem = &Error{Reason: NoEndpoint, Message: "A model is named, but not where to ask it. Set provider or base_url."}
+		return e
+	case err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "":
+		e.problem = &Error{Reason: NoEndpoint, Message: "base_url must be a URL such as http://127.0.0.1:8080/v1, with http:// or https://."}
+		return e
+	}
+	parsed.Path, parsed.RawPath = strings.TrimSuffix(strings.TrimRight(parsed.Path, "/"), completionsPath)+completionsPath, ""
+	e.url, e.loopback = parsed, isLoopback(parsed.Hostname())
+
+	owner := providerAt(parsed)
+	if owner != s.Provider {
+		e.keyVariable = "" // a provider's key goes only to that provider, and only when it is named
+	}
+	if s.Provider == "" {
+		e.provider, e.oneAtATime = owner, presets[owner].oneAtATime
+	}
+	if !s.LightModel || e.light == s.Model {
+		e.light = ""
+	}
+	return e
+}
+
+// providerAt recognises a provider by its address. Port 8080 says too little to stand for llama.cpp.
+func providerAt(address *url.URL) string {
+	if address.Port() == "11434" {
+		return "ollama"
+	}
+	for name, p := range presets {
+		if strings.HasPrefix(p.baseURL+"/", "https://"+address.Host+"/") && address.Scheme == "https" {
+			return name
+		}
+	}
+	return ""
+}
+
+func isLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return err == nil && address.IsLoopback() || strings.EqualFold(host, "localhost")
+}
+
+// relayed reports whether the name is one that a local Ollama passes on to its hosted service.
+func relayed(model string) bool {
+	_, tag, _ := strings.Cut(model, ":")
+	return tag == "cloud" || strings.HasSuffix(tag, "-cloud")
+}
+
+// shownURL is the URL without the parts that can hold a key.
+func (e endpoint) shownURL() string {
+	shown := *e.url
+	shown.User = nil
+	if shown.RawQuery != "" {
+		shown.RawQuery = "…"
+	}
+	return shown.String()
+}

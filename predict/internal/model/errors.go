@@ -1,0 +1,66 @@
+package model
+
+import (
+	"errors"
+	"strings"
+	"time"
+	"unicode"
+
+	"predict-lsp/context/redact"
+)
+
+// The reasons for which a request is not sent.
+const (
+	Private          = "private"
+	NoModel          = "no-model"
+	NoEndpoint       = "no-endpoint"
+	NoLender         = "no-lender"
+	NeedsAllowRemote = "needs-allow-remote"
+	DailyCap         = "daily-cap"
+)
+
+// The reasons for which a request fails. The first four also stop or pause later ones.
+const (
+	BadKey      = "bad-key"
+	BadModel    = "bad-model"
+	NoCredit    = "no-credit"
+	RateLimited = "rate-limited"
+	TimedOut    = "model-timeout"
+	Unreachable = "model-unreachable"
+	EmptyReply  = "model-empty"
+	Failed      = "model-failed"
+)
+
+// An Error says why the model gave no answer. Its message is safe to log and to show.
+type Error struct {
+	Reason  string
+	Message string
+
+	status int       // HTTP's, if there was a response
+	detail string    // the endpoint's own words
+	until  time.Time // the end of a pause
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Explain returns the code and the sentence for an error from a [Client].
+func Explain(err error) (reason, message string) {
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known.Reason, known.Message
+	}
+	return Failed, err.Error()
+}
+
+// quote makes another program's words fit for a log or a screen.
+func quote(text, key string) string {
+	const read, kept = 4096, 200
+	if key != "" {
+		text = strings.ReplaceAll(text, key, redact.Mark)
+	}
+	words := strings.FieldsFunc(redact.Text(text[:min(len(text), read)]), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+	letters := []rune(strings.Join(words, " "))
+	if len(letters) > kept {
+		return string(letters[:kept]) + "…"
+	}
+	return strings.TrimRight(string(letters), ".")
+}

@@ -1,0 +1,153 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/sashabaranov/go-openai"
+
+	"predict-lsp/predict/internal/budget"
+	"predict-lsp/predict/internal/candidate"
+)
+
+// ask sends a request that is already redacted. It tries again only when a fault shows what to change:
+// the light model for the one named, an expired key for a new one, or a field that this model refuses.
+func (c *Client) ask(ctx context.Context, r Request) (Response, error) {
+	if c.endpoint.oneAtATime {
+		select {
+		case c.turn <- struct{}{}:
+			defer func() { <-c.turn }()
+		case <-ctx.Done():
+			return Response{}, context.Cause(ctx)
+		}
+	}
+	var spent candidate.Usage
+	var refusedKey string
+	named := r.Model
+	for {
+		r.Model = cmp.Or(named, c.usualModel())
+		if refusal := c.refusal(r.Model); refusal != nil {
+			return Response{Usage: spent}, refusal
+		}
+		known := c.quirksOf(r.Model)
+		key, err := c.key.get(ctx, refusedKey)
+		var response Response
+		if err == nil {
+			response, err = c.send(ctx, r, known, key)
+		}
+		spent = spent.Plus(response.Usage)
+		response.Usage = spent
+		fault, failed := errors.AsType[*Error](err)
+		if !failed {
+			return response, err
+		}
+		if adapted := adapt(known, c.compose(r, known), fault); adapted != known {
+			c.learn(r.Model, adapted)
+			continue
+		}
+		if fault.Reason == BadKey && c.key.command != nil && key != "" && refusedKey == "" {
+			refusedKey = key
+			continue
+		}
+		c.remember(r.Model, fault)
+		if fault.Reason != BadModel || named != "" || r.Model != c.endpoint.light {
+			return response, err
+		}
+	}
+}
+
+func (c *Client) quirksOf(model string) quirks {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.quirks[model]
+}
+
+func (c *Client) learn(model string, q quirks) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	old := c.quirks[model]
+	c.quirks[model] = quirks{old.plain || q.plain, old.newCap || q.newCap, old.thinks || q.thinks}
+}
+
+// send makes one request, within the daily caps.
+func (c *Client) send(ctx context.Context, r Request, q quirks, key string) (Response, error) {
+	if ctx.Err() != nil {
+		return Response{}, context.Cause(ctx)
+	}
+	r.Messages = withoutKey(r.Messages, key)
+	b := c.compose(r, q)
+	input, now := estimateTokens(len(b.encode())), time.Now()
+	settle, granted := c.caps.Reserve(ctx, now, input+b.outputCap())
+	if !granted {
+		fault := c.capReached()
+		fault.until = budget.Tomorrow(now)
+		return Response{}, fault
+	}
+
+	var completion openai.ChatCompletionResponse
+	var err error
+	if c.endpoint.lent {
+		completion, err = c.borrow(ctx, r, b.outputCap())
+	} else {
+		completion, err = c.post(ctx, b, key)
+	}
+	response := Response{}
+	if err == nil {
+		response, err = read(completion)
+	}
+	response.Usage = c.usage(completion.Usage, input, response.Text, err)
+	settle(response.Usage)
+	return response, err
+}
+
+func estimateTokens(bytes int) int { return (bytes + 3) / 4 }
+
+// usage returns what the provider reports, or an estimate where it may have charged without saying.
+func (c *Client) usage(reported openai.Usage, input int, text string, err error) candidate.Usage {
+	used := candidate.Usage{Requests: 1, InputTokens: max(0, reported.PromptTokens), OutputTokens: max(0, reported.CompletionTokens)}
+	if details := reported.PromptTokensDetails; details != nil {
+		used.CachedTokens = min(max(0, details.CachedTokens), used.InputTokens)
+	}
+	fault, failed := errors.AsType[*Error](err)
+	if free := failed && (fault.status != 0 || fault.Reason == Unreachable); used.InputTokens == 0 && !free {
+		used.InputTokens, used.OutputTokens = input, estimateTokens(len(text))
+	}
+	used.Cost = (float64(used.InputTokens)*c.settings.InputPrice + float64(used.OutputTokens)*c.settings.OutputPrice) / 1e6
+	return used
+}
+
+func (c *Client) borrow(ctx context.Context, r Request, maxTokens int) (openai.ChatCompletionResponse, error) {
+	text, err := c.lender.Complete(ctx, r.Model, r.Messages, maxTokens)
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return openai.ChatCompletionResponse{}, context.Cause(ctx)
+	case err != nil:
+		return openai.ChatCompletionResponse{}, &Error{Reason: Unreachable, Message: "The editor's model gave no answer: " + quote(err.Error(), "") + "."}
+	}
+	return openai.ChatCompletionResponse{Choices: []openai.ChatCompletionChoice{{Message: openai.ChatCompletionMessage{Content: text}}}}, nil
+}
+
+const thoughtsOnly = "thoughts only"
+
+func read(completion openai.ChatCompletionResponse) (Response, error) {
+	if len(completion.Choices) == 0 {
+		return Response{}, &Error{Reason: EmptyReply, Message: "The endpoint's answer held no completion. Check base_url and model."}
+	}
+	choice := completion.Choices[0]
+	text := choice.Message.Content
+	for _, part := range choice.Message.MultiContent {
+		text += part.Text
+	}
+	response := Response{Text: withoutReasoning(text), CutOff: choice.FinishReason == openai.FinishReasonLength}
+	for _, call := range choice.Message.ToolCalls {
+		response.ToolCalls = append(response.ToolCalls, ToolCall{call.ID, call.Function.Name, call.Function.Arguments})
+	}
+	if response.CutOff && strings.TrimSpace(response.Text) == "" && len(response.ToolCalls) == 0 {
+		return response, &Error{Reason: EmptyReply, detail: thoughtsOnly,
+			Message: "The model spent its whole answer on thinking. Set provider, which turns thinking off, or choose a model that does not think."}
+	}
+	return response, nil
+}
