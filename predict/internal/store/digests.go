@@ -33,20 +33,17 @@ func exchangeOf(sent Sent, d candidate.Digest) exchange {
 	return exchange{sent, body}
 }
 
-// lastExchanges digests the end of a conversation.
-func lastExchanges(c chat.Conversation) []exchange {
-	digests := digest.Of(c.Turns)
-	byTurn, from := map[int]candidate.Digest{}, len(c.Turns)
-	for i, turn := range slices.Backward(c.Turns) {
-		if turn.Role == chat.User && len(digests) > 0 {
-			byTurn[i], digests, from = digests[len(digests)-1], digests[:len(digests)-1], i
+// lastPromptsStart returns the index of the first turn that has a digest.
+func lastPromptsStart(turns []chat.Turn) int {
+	prompts := 0
+	for i, turn := range slices.Backward(turns) {
+		if turn.Role == chat.User {
+			if prompts++; prompts == digest.Kept {
+				return i
+			}
 		}
 	}
-	var exchanges []exchange
-	for _, p := range promptsOf(c, from) {
-		exchanges = append(exchanges, exchangeOf(p.Sent, byTurn[p.turn]))
-	}
-	return exchanges
+	return 0
 }
 
 // SaveDigests sums up the last exchanges of c, whose turns must not change afterwards. Call it when a reply ends.
@@ -54,7 +51,7 @@ func lastExchanges(c chat.Conversation) []exchange {
 // The replies also help to recognise these prompts if the conversation's log is imported later.
 func (s *Store) SaveDigests(c chat.Conversation) {
 	s.enqueue(func() func(*writer) error {
-		exchanges := lastExchanges(c)
+		exchanges := threadOf(c, lastPromptsStart(c.Turns), func([]chat.Turn) string { return "" }).lastExchanges()
 		return func(w *writer) error {
 			for _, e := range exchanges {
 				err := w.exec(`UPDATE sightings SET answer = coalesce(nullif(?, 0), answer), next = coalesce(nullif(?, 0), next)

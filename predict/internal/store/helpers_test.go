@@ -49,9 +49,13 @@ func follow(s *Store, c chat.Conversation, now time.Time) {
 
 func importLog(t testing.TB, s *Store, c chat.Conversation, named bool) Tally {
 	t.Helper()
-	reading := Reading{Log: Log{Path: c.ID, Modified: today}}
-	reading.Take(c, named, cue)
-	return must(s.Import(t.Context(), reading))(t)
+	log := s.Import(Log{Path: c.ID, Modified: today}, cue)
+	for _, turn := range c.Turns {
+		if err := log.Take(t.Context(), c, named, turn); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return must(log.Finish(t.Context()))(t)
 }
 
 func must[T any](value T, err error) func(testing.TB) T {

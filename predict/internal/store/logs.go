@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"time"
@@ -15,34 +16,68 @@ type Log struct {
 	Modified time.Time
 }
 
-// A Reading is what a log holds for the store. Making one is the slow part of an import, and needs no store.
-type Reading struct {
-	Log     Log
+// An Import remembers the prompts of one log, once each, as its turns are read.
+// [Store.Watch] reports the new ones, in this process too.
+type Import struct {
+	store   *Store
+	log     Log
+	cue     Cue
+	threads map[string]*thread
+	current *thread
 	prompts []Sent
 	digests []exchange
+	tally   Tally
 }
 
-// Take adds one of the log's conversations. One with no id of its own must have been given one, and is not named.
-func (r *Reading) Take(c chat.Conversation, named bool, cue Cue) {
-	last := r.Log.Modified
-	for _, p := range promptsOf(c, 0) {
-		if p.Time.IsZero() {
-			p.Time = last
+// Import starts on a log.
+func (s *Store) Import(log Log, cue Cue) *Import {
+	return &Import{store: s, log: log, cue: cue, threads: map[string]*thread{}}
+}
+
+// Take reads the next turn, which belongs to c. c's own turns are not looked at.
+// named says that c.ID came from the chat tool, and was not made up from the log's path.
+func (i *Import) Take(ctx context.Context, c chat.Conversation, named bool, turn chat.Turn) error {
+	if i.current == nil || i.current.ID != c.ID {
+		i.endThread()
+		if i.current = i.threads[c.ID]; i.current == nil {
+			i.current = newThread(c, i.cue)
+			i.current.named, i.current.clock = named, i.log.Modified
+			i.threads[c.ID] = i.current
 		}
-		last, p.Cue, p.Key.Named = p.Time, cue(c.Turns[:p.turn]), p.Key.Named && named
-		r.prompts = append(r.prompts, p.Sent)
 	}
-	r.digests = append(r.digests, lastExchanges(c)...)
+	i.current.Root, i.current.Host = cmp.Or(c.Root, i.current.Root), cmp.Or(c.Host, i.current.Host)
+	i.current.take(turn)
+	if i.prompts = append(i.prompts, i.current.takePrompts(false)...); len(i.prompts) < batchSize {
+		return nil
+	}
+	return i.save(ctx, func(*writer) error { return nil })
 }
 
-// Import remembers the prompts of a log, once each. [Store.Watch] reports the new ones, in this process too.
-func (s *Store) Import(ctx context.Context, r Reading) (Tally, error) {
-	return s.addInBatches(ctx, r.prompts, func(w *writer) error {
-		if err := w.putDigests(r.digests); err != nil {
+func (i *Import) endThread() {
+	if t := i.current; t != nil {
+		i.prompts, i.digests = append(i.prompts, t.takePrompts(true)...), append(i.digests, t.lastExchanges()...)
+		t.recent, t.recentPrompts = nil, nil
+	}
+}
+
+// Finish saves the rest, and notes that the log has been read.
+func (i *Import) Finish(ctx context.Context) (Tally, error) {
+	i.endThread()
+	err := i.save(ctx, func(w *writer) error {
+		return w.exec("REPLACE INTO logs VALUES (?, ?, ?)", w.vault.blindText(i.log.Path), i.log.Size, i.log.Modified.UnixNano())
+	})
+	return i.tally, err
+}
+
+func (i *Import) save(ctx context.Context, also func(*writer) error) error {
+	tally, err := i.store.addInBatches(ctx, i.prompts, func(w *writer) error {
+		if err := w.putDigests(i.digests); err != nil {
 			return err
 		}
-		return w.exec("REPLACE INTO logs VALUES (?, ?, ?)", w.vault.blindText(r.Log.Path), r.Log.Size, r.Log.Modified.UnixNano())
+		return also(w)
 	})
+	i.tally, i.prompts, i.digests = i.tally.Plus(tally), nil, nil
+	return err
 }
 
 // Unread returns the logs that are new, or have changed since they were imported.

@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
 )
 
@@ -23,10 +22,7 @@ const applicationID = 0x70726564 // "pred"
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-var (
-	errDamaged    = errors.New("it is damaged, and was left as it is; move it aside to start afresh")
-	errNotCreated = errors.New("the store has no tables yet")
-)
+var errNotCreated = errors.New("the store has no tables yet")
 
 func (s *Store) open(ctx context.Context) error {
 	var key []byte
@@ -189,32 +185,4 @@ func (s *Store) check(ctx context.Context) error {
 	}
 	s.sound.Store(true)
 	return nil
-}
-
-// explain gives an error its cause and fix in the person's terms. Damage also stops all later writes.
-func (s *Store) explain(err error) error {
-	if err == nil || errors.Is(err, context.Canceled) {
-		return err
-	}
-	switch codeOf(err) {
-	case codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB:
-		err = errDamaged
-	case codes.SQLITE_BUSY:
-		err = errLocked
-	case codes.SQLITE_FULL:
-		err = errors.New("its disk is full")
-	case codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN:
-		err = fmt.Errorf("it cannot be written; check its permissions and its disk (%w)", err)
-	}
-	if errors.Is(err, errDamaged) {
-		s.damaged.Store(true)
-	}
-	return fmt.Errorf("the store %s: %w", s.path, err)
-}
-
-func codeOf(err error) int {
-	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
-		return failure.Code() & 0xff
-	}
-	return codes.SQLITE_OK
 }

@@ -49,7 +49,7 @@ type Store struct {
 func Open(ctx context.Context, options Options) (*Store, error) {
 	s := newStore(options)
 	s.path = filepath.Join(options.Dir, fileName)
-	if _, err := os.Stat(s.path); options.ReadOnly && errors.Is(err, fs.ErrNotExist) {
+	if options.ReadOnly && !Exists(options.Dir) {
 		return emptyStore(options), nil
 	}
 	if err := s.open(ctx); err != nil {
@@ -64,6 +64,12 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 	}
 	s.workers.Go(s.drainQueue)
 	return s, nil
+}
+
+// Exists reports false only if dir is known to hold no store.
+func Exists(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, fileName))
+	return !errors.Is(err, fs.ErrNotExist)
 }
 
 // InMemory returns an empty store that keeps nothing on disk.

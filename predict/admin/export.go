@@ -1,0 +1,79 @@
+package admin
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/tidwall/gjson"
+
+	"predict-lsp/context/chat"
+	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/store"
+)
+
+// longestEntry is far above any line that an export holds.
+const longestEntry = 64 << 10
+
+func entryOf(kept store.Kept) Entry {
+	entry := Entry{
+		Role: string(chat.User), Content: kept.Text, Time: kept.Time, Conversation: kept.Conversation,
+		Project: kept.Project, Host: kept.Host, Cue: kept.Cue, Sighting: kept.Key.String(),
+	}
+	if d := kept.Digest; d != nil {
+		entry.Digest = &Digest{d.Goal, d.Result, d.Gaps}
+	}
+	return entry
+}
+
+func keptOf(line []byte) (store.Kept, error) {
+	var e Entry
+	if err := json.Unmarshal(line, &e); err != nil {
+		return store.Kept{}, err
+	}
+	key, ok := store.ParseKey(e.Sighting)
+	if !ok {
+		return store.Kept{}, errors.New(`its "sighting" is not one that history --export wrote`)
+	}
+	kept := store.Kept{Sent: store.Sent{
+		Prompt: candidate.Prompt{Text: e.Content, Time: e.Time, Conversation: e.Conversation, Project: e.Project, Host: e.Host, Cue: e.Cue},
+		Key:    key,
+	}}
+	if d := e.Digest; d != nil {
+		kept.Digest = &candidate.Digest{Goal: d.Goal, Result: d.Result, Gaps: d.Gaps}
+	}
+	return kept, nil
+}
+
+// isExport looks at the first line, and consumes nothing.
+func isExport(r *bufio.Reader) bool {
+	head, _ := r.Peek(longestEntry)
+	line, _, _ := bytes.Cut(bytes.TrimSpace(head), []byte("\n"))
+	return bytes.HasPrefix(line, []byte("{")) && gjson.GetBytes(line, "sighting").Exists()
+}
+
+// restore saves nothing unless every line can be read.
+func restore(ctx context.Context, s *store.Store, r io.Reader) (store.Tally, error) {
+	var history []store.Kept
+	lines := bufio.NewScanner(r)
+	lines.Buffer(nil, longestEntry)
+	for number := 1; lines.Scan(); number++ {
+		if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 {
+			kept, err := keptOf(line)
+			if err != nil {
+				return store.Tally{}, fmt.Errorf("line %d of the export: %w", number, err)
+			}
+			history = append(history, kept)
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return store.Tally{}, fmt.Errorf("a line of the export is over the limit of %d KB", longestEntry>>10)
+	} else if lines.Err() != nil {
+		return store.Tally{}, lines.Err()
+	}
+	return s.Restore(ctx, history)
+}

@@ -1,0 +1,112 @@
+package admin
+
+import (
+	"bufio"
+	"context"
+	"crypto/rand"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"predict-lsp/context/transcript"
+	"predict-lsp/internal/settings"
+	"predict-lsp/predict/internal/logs"
+	"predict-lsp/predict/internal/store"
+)
+
+// Imported is what came of one file.
+type Imported struct {
+	Path      string
+	Host      string // the chat tool; empty when unknown
+	New       int
+	Known     int
+	Forgotten int   // prompts that were forgotten, and stay so
+	Skipped   bool  // it was found in a folder, and is no transcript
+	Err       error // names the file
+}
+
+// An Importer learns from past transcripts and from exports.
+type Importer struct {
+	Settings settings.Settings
+	Stdin    io.Reader                  // read for the path "-"
+	Progress func(size int64) io.Writer // is given the number of bytes to read, and is then sent them
+	Report   func(Imported)
+}
+
+// Import reads the files and folders at paths, or with none, the agents' usual log folders.
+// A file that cannot be read is reported and does not stop the others.
+func (i Importer) Import(ctx context.Context, paths []string) error {
+	if !i.Settings.Enabled {
+		return errors.New("nothing was imported: predict-lsp is disabled, so it learns nothing (see predict-lsp config)")
+	}
+	if i.Settings.Incognito {
+		return errors.New("nothing was imported: incognito is on, so nothing is stored (see predict-lsp config)")
+	}
+	files, err := find(paths)
+	if errors.Is(err, logs.ErrNoLogs) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	var size int64
+	for _, file := range files {
+		size += file.Size
+	}
+	return withStore(ctx, i.Settings, false, func(s *store.Store) error {
+		if err := s.Check(ctx); err != nil {
+			return err
+		}
+		progress := i.Progress(size)
+		for _, file := range files {
+			tally, host, err := i.read(ctx, s, file, progress)
+			if _, storeFailed := errors.AsType[*store.Error](err); storeFailed || ctx.Err() != nil {
+				return err
+			}
+			result := Imported{Path: file.Path, Host: host, New: tally.New, Known: tally.Known, Forgotten: tally.Forgotten}
+			if result.Skipped = !file.Asked && errors.Is(err, transcript.ErrUnknown); err != nil && !result.Skipped {
+				result.Err = logs.Blame(file.Path, err)
+			}
+			i.Report(result)
+		}
+		return nil
+	})
+}
+
+const stdinPath = "-"
+
+func find(paths []string) (files []logs.File, err error) {
+	named := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return path == stdinPath })
+	if len(named) > 0 || len(paths) == 0 {
+		files, err = logs.Find(named)
+	}
+	if len(named) < len(paths) {
+		files = append(files, logs.File{Log: store.Log{Path: stdinPath, Modified: time.Now()}, Asked: true})
+	}
+	return files, err
+}
+
+func (i Importer) read(ctx context.Context, s *store.Store, file logs.File, progress io.Writer) (store.Tally, string, error) {
+	input := i.Stdin
+	if file.Path == stdinPath {
+		file.Path = "stdin " + rand.Text() // two chats read this way are not one conversation
+	} else {
+		opened, err := os.Open(file.Path)
+		if err != nil {
+			return store.Tally{}, "", err
+		}
+		defer opened.Close()
+		input = opened
+	}
+	// PowerShell's > writes UTF-16.
+	content := bufio.NewReaderSize(transform.NewReader(io.TeeReader(input, progress), unicode.BOMOverride(transform.Nop)), longestEntry)
+	if isExport(content) {
+		tally, err := restore(ctx, s, content)
+		return tally, "export", err
+	}
+	return logs.Learn(ctx, s, file.Log, content, transcript.Markers{User: i.Settings.UserMarkers, Assistant: i.Settings.AssistantMarkers})
+}

@@ -1,0 +1,115 @@
+// Package logs reads transcript files as conversations, and into the store.
+package logs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"predict-lsp/context/chat"
+	"predict-lsp/context/transcript"
+	"predict-lsp/predict/internal/local"
+	"predict-lsp/predict/internal/store"
+)
+
+// A Visit receives one turn of c, which comes without its turns. named is false if c.ID was made from the file's path.
+type Visit func(c chat.Conversation, named bool, turn chat.Turn) error
+
+// sentOnly lists the formats that hold no prompt in the making. In the others, a prompt was sent only if a turn follows it.
+var sentOnly = []string{"jsonl", "claude-code", "codex", "pi", "aider", "specstory", "vscode"}
+
+// Read streams the turns of the transcript at path, whose content is r.
+func Read(ctx context.Context, path string, r io.Reader, markers transcript.Markers, visit Visit) error {
+	var last transcript.Origin
+	project := projectBeside(path)
+	var held func() error
+	return transcript.Read(readerUntil{ctx, r}, markers, func(origin transcript.Origin, turn chat.Turn) error {
+		if origin.Root != last.Root && origin.Root != "" {
+			project = projectOf(origin.Root)
+		}
+		last = origin
+		c := chat.Conversation{ID: turn.Conversation, Host: origin.Host, Root: project}
+		if c.ID == "" {
+			c.ID = path
+		}
+		if held != nil {
+			if err := held(); err != nil {
+				return err
+			}
+		}
+		if held = nil; turn.Role == chat.User && !slices.Contains(sentOnly, origin.Format) {
+			held = func() error { return visit(c, turn.Conversation != "", turn) }
+			return nil
+		}
+		return visit(c, turn.Conversation != "", turn)
+	})
+}
+
+type readerUntil struct {
+	ctx context.Context
+	io.Reader
+}
+
+func (r readerUntil) Read(p []byte) (int, error) {
+	if err := r.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return r.Reader.Read(p)
+}
+
+// Learn reads one log, whose content is r, into the store. It also returns the chat tool's name, if the log gives it.
+func Learn(ctx context.Context, s *store.Store, log store.Log, r io.Reader, markers transcript.Markers) (tally store.Tally, host string, err error) {
+	learning := s.Import(log, local.CueOf)
+	err = Read(ctx, log.Path, r, markers, func(c chat.Conversation, named bool, turn chat.Turn) error {
+		host = c.Host
+		return learning.Take(ctx, c, named, turn)
+	})
+	if err != nil {
+		return tally, host, err
+	}
+	tally, err = learning.Finish(ctx)
+	return tally, host, err
+}
+
+// CatchUp learns from those of the person's own logs that changed since they were last read, newest first.
+// [store.Store.Watch] reports the new prompts.
+func CatchUp(ctx context.Context, s *store.Store, paths []string, markers transcript.Markers) error {
+	var logs []store.Log
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+			logs = append(logs, logOf(path, info))
+		}
+	}
+	unread, err := s.Unread(ctx, logs)
+	slices.SortStableFunc(unread, func(a, b store.Log) int { return b.Modified.Compare(a.Modified) })
+	for _, log := range unread {
+		if failure := learnFile(ctx, s, log, markers); ctx.Err() != nil {
+			return ctx.Err()
+		} else if failure != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", log.Path, failure))
+		}
+	}
+	return err
+}
+
+func learnFile(ctx context.Context, s *store.Store, log store.Log, markers transcript.Markers) error {
+	file, err := os.Open(log.Path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, _, err = Learn(ctx, s, log, file, markers)
+	return err
+}
+
+func logOf(path string, info fs.FileInfo) store.Log {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	return store.Log{Path: path, Size: info.Size(), Modified: info.ModTime()}
+}
