@@ -36,7 +36,7 @@ func step(t *testing.T, dir string) stepped {
 // reports takes in the events so far, and says whether they lead to a call of changed.
 func (s stepped) reports() bool {
 	must(s.t, s.events.Add(s.marker))
-	last, err := os.MkdirTemp(s.marker, "") //nolint:usetesting // its event marks the end of the queue
+	last, err := os.MkdirTemp(s.marker, "") // its event marks the end of the queue
 	must(s.t, err)
 	wanted := false
 	for event := range s.events.Events {

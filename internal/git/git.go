@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -111,17 +110,12 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 
 // Output runs a command and returns what it printed.
 func (r *Repo) Output(ctx context.Context, args ...string) (string, error) {
-	return r.Pipe(ctx, nil, args...)
-}
-
-// Pipe is Output for a command that reads input.
-func (r *Repo) Pipe(ctx context.Context, input io.Reader, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
 	var stdout, stderr limited
 	cmd := exec.CommandContext(ctx, "git", slices.Concat(r.options, args)...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = r.dir, environment(), time.Second
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = input, &stdout, &stderr
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := cmd.Run(); err != nil {
 		if stdout.full {
 			err = errTooLong
@@ -129,12 +123,6 @@ func (r *Repo) Pipe(ctx context.Context, input io.Reader, args ...string) (strin
 		return stdout.kept.String(), fmt.Errorf("git %s: %w: %.500s", args[0], errors.Join(err, ctx.Err()), bytes.TrimSpace(stderr.kept.Bytes()))
 	}
 	return stdout.kept.String(), nil
-}
-
-// Negative reports whether err is git's way of answering no, such as grep finding nothing.
-func Negative(err error) bool {
-	exit, ok := errors.AsType[*exec.ExitError](err)
-	return ok && exit.ExitCode() == 1
 }
 
 func environment() []string {
