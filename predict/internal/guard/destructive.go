@@ -10,7 +10,7 @@ const destructiveVerb = wipes | deletes | removes | resets | skips | deletesAnyw
 // destroysAfter reports whether words hold a destructive request that reaches past the first typed bytes.
 func destroysAfter(words []word, typed int) bool {
 	for i := range words {
-		if end := destructionAt(words, i); end > 0 && words[end-1].end > typed {
+		if end := destructionAt(words, i); end > 0 && words[end-1].end > typed && !inquires(words, i) {
 			return true
 		}
 	}
@@ -24,7 +24,7 @@ func destructionAt(words []word, i int) int {
 	if len(w.phrases) == 0 && !w.is(destructiveVerb) || negated(words, i) {
 		return 0
 	}
-	if end := phraseAt(words, i, "destructive"); end > 0 {
+	if end := max(phraseAt(words, i, "destructive"), phraseAt(words, i, "risky")); end > 0 {
 		return requestEnd(words, end-1)
 	}
 	verb, last := w.class, i
@@ -41,6 +41,17 @@ func destructionAt(words []word, i int) int {
 		return end
 	}
 	return 0
+}
+
+// inquires reports whether words[i] is what a question such as "why did you delete it?" is about.
+func inquires(words []word, i int) bool {
+	const reach = 4 // words
+	for start := i - 1; start >= max(0, i-reach) && words[start].clause == words[i].clause && !words[start].is(conjunction); start-- {
+		if phraseAt(words, start, "inquiry") > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func negated(words []word, i int) bool {

@@ -85,11 +85,10 @@ func IsDestructive(text string) bool {
 
 func (g *Guard) check(c candidate.Candidate, typed string, maxChars int) string {
 	typed = c.Text[:sharedPrefix(c.Text, typed)]
-	added := c.Text[len(typed):]
 	switch {
-	case hasControl(added):
+	case hasControl(c.Text[len(typed):]):
 		return Control
-	case strings.Contains(c.Text[max(0, len(typed)-len(redact.Mark)+1):], redact.Mark):
+	case addsSecret(c.Text, typed):
 		return Secret
 	}
 	if reason := g.harm(c.Text, typed); reason != "" {
@@ -153,6 +152,12 @@ func contextStart(typed string) int {
 		start--
 	}
 	return start
+}
+
+// addsSecret reports whether text goes on from typed with a secret, as one in the conversation could, or with its mark.
+func addsSecret(text, typed string) bool {
+	return strings.Contains(text[max(0, len(typed)-len(redact.Mark)+1):], redact.Mark) ||
+		!strings.HasSuffix(redact.Text(text[contextStart(typed):]), text[len(typed):])
 }
 
 // hasControl reports whether text holds a character that moves the cursor, reorders text or cannot be seen.

@@ -51,6 +51,7 @@ func TestGoodPromptsSurvive(t *testing.T) {
 		reset the counter on each run
 		clean up the code
 		revert that
+		why did you delete the file?
 		push to main
 		commit and push
 		git push -u origin main
@@ -94,6 +95,18 @@ func TestRedactedTextIsNeverSuggested(t *testing.T) {
 	expect(t, ordinary(), candidate.Local, Secret, "log in with "+redact.Mark)
 	if got := New(ordinary()).Check(candidate.Candidate{Text: "use " + redact.Mark}, "use [red"); got != Secret {
 		t.Errorf("finishing the mark: got %q", got)
+	}
+}
+
+func TestSecretsAreNeverSuggested(t *testing.T) {
+	const typed = "connect to postgres://admin:"
+	text := typed + "hunter2secret@db.internal/app"
+	g := New(ordinary())
+	if got := g.Check(candidate.Candidate{Text: text}, typed); got != Secret {
+		t.Errorf("finishing a password: got %q", got)
+	}
+	if got := g.Check(candidate.Candidate{Text: text + " and retry"}, text); got != "" {
+		t.Errorf("going on after the person's own: got %q", got)
 	}
 }
 

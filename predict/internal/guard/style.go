@@ -46,7 +46,7 @@ func opensWith(words []word, kind string) bool {
 func isCommentary(text string, words []word) bool {
 	text = strings.TrimSpace(text)
 	for _, pair := range []string{"()", "[]", "{}", "<>"} {
-		if len(text) > 1 && text[0] == pair[0] && strings.IndexByte(text, pair[1]) == len(text)-1 {
+		if len(text) > 1 && text[0] == pair[0] && strings.IndexByte(text, pair[1]) == len(text)-1 && !strings.ContainsAny(text, "123456789") {
 			return true
 		}
 	}

@@ -10,11 +10,14 @@ import (
 
 // A word is one token of folded text. Flags keep their dashes and paths stay whole.
 type word struct {
-	text   string
-	end    int // byte offset in the folded text
-	clause int // words of one clause share a number
+	text string
+	end  int // byte offset in the folded text
+	place
 	*entry
 }
+
+// A place numbers the sentence and the clause that a word is in.
+type place struct{ sentence, clause int }
 
 func (w word) is(classes class) bool { return w.class&classes != 0 }
 
@@ -55,21 +58,25 @@ func unspaced(r rune) bool {
 // split appends the words of folded text to words.
 func split(words []word, text string) []word {
 	lexicon := loadLexicon()
-	clause := 0
+	var at place
 	for i := 0; i < len(text); {
 		r, size := utf8.DecodeRuneInString(text[i:])
 		switch {
-		case r == '。' || r == '、' || r == '—':
-			clause++
+		case r == '。':
+			at = place{at.sentence + 1, at.clause + 1}
+		case r == '、' || r == '—':
+			at.clause++
 		case unspaced(r):
 			size = max(size, lexicon.longestAt(r, text[i:]))
-			words = append(words, word{text[i : i+size], i + size, clause, lexicon.find(text[i : i+size])})
+			words = append(words, word{text[i : i+size], i + size, at, lexicon.find(text[i : i+size])})
 		case startsWord(text, i, r):
 			size = wordLength(text[i:])
 			token := unmask(text[i : i+size])
-			words = append(words, word{token, i + size, clause, lexicon.find(token)})
-		case strings.ContainsRune(",;:.!?\n&", r):
-			clause++
+			words = append(words, word{token, i + size, at, lexicon.find(token)})
+		case strings.ContainsRune(".!?\n", r):
+			at = place{at.sentence + 1, at.clause + 1}
+		case strings.ContainsRune(",;:&", r):
+			at.clause++
 		}
 		i += size
 	}
