@@ -119,7 +119,7 @@ func (c *Client) refusal(model string) *Error {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if time.Now().After(c.pausedUntil) {
+	if !time.Now().Before(c.pausedUntil) {
 		c.pause = nil
 	}
 	return cmp.Or(c.stopped, c.missing[model], c.pause)

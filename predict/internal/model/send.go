@@ -25,6 +25,7 @@ func (c *Client) ask(ctx context.Context, r Request) (Response, error) {
 		}
 	}
 	var spent candidate.Usage
+	var refused *Error // what the endpoint said of refusedKey
 	var refusedKey string
 	named := r.Model
 	for {
@@ -35,7 +36,9 @@ func (c *Client) ask(ctx context.Context, r Request) (Response, error) {
 		known := c.quirksOf(r.Model)
 		key, err := c.key.get(ctx, refusedKey)
 		var response Response
-		if err == nil {
+		if refused != nil && key == refusedKey {
+			err = refused
+		} else if err == nil {
 			response, err = c.send(ctx, r, known, key)
 		}
 		spent = spent.Plus(response.Usage)
@@ -48,8 +51,8 @@ func (c *Client) ask(ctx context.Context, r Request) (Response, error) {
 			c.learn(r.Model, adapted)
 			continue
 		}
-		if fault.Reason == BadKey && c.key.command != nil && key != "" && refusedKey == "" {
-			refusedKey = key
+		if fault.Reason == BadKey && c.key.command != nil && key != "" && refused == nil {
+			refused, refusedKey = fault, key
 			continue
 		}
 		c.remember(r.Model, fault)
