@@ -29,19 +29,40 @@ func (s span) in(text string) string { return text[s.start:s.end] }
 
 var rules = sync.OnceValue(func() []rule { return append(spokenRules(), gitleaksRules()...) })
 
+// A trigger is one keyword of a rule. Every keyword has at least two bytes.
+type trigger struct {
+	keyword string
+	rule    int
+}
+
+const buckets = 4096
+
+func bucketOf(text string) int { return (int(text[0])<<6 ^ int(text[1])) % buckets }
+
+// triggers files the keywords by their first two bytes, so that one pass over a text finds them all.
+var triggers = sync.OnceValue(func() *[buckets][]trigger {
+	var filed [buckets][]trigger
+	for i, r := range rules() {
+		for _, keyword := range r.keywords {
+			filed[bucketOf(keyword)] = append(filed[bucketOf(keyword)], trigger{keyword, i})
+		}
+	}
+	return &filed
+})
+
 // Warm loads the rules, which the first call of [Text] would otherwise do.
-func Warm() { rules() }
+func Warm() { triggers() }
 
 // Text returns s with each secret replaced by [Mark].
 func Text(s string) string {
-	if s == "" {
-		return s
-	}
-	lower := strings.ToLower(s)
+	filed := triggers()
+	var ran []int
 	var secrets []span
-	for _, r := range rules() {
-		if slices.ContainsFunc(r.keywords, func(keyword string) bool { return strings.Contains(lower, keyword) }) {
-			secrets = append(secrets, r.find(s)...)
+	for rest := strings.ToLower(s); len(rest) >= 2; rest = rest[1:] {
+		for _, t := range filed[bucketOf(rest)] {
+			if strings.HasPrefix(rest, t.keyword) && !slices.Contains(ran, t.rule) {
+				ran, secrets = append(ran, t.rule), append(secrets, rules()[t.rule].find(s)...)
+			}
 		}
 	}
 	if len(secrets) == 0 {

@@ -2,6 +2,7 @@ package admin
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -34,7 +36,7 @@ type Imported struct {
 type Importer struct {
 	Settings settings.Settings
 	Stdin    io.Reader                  // read for the path "-"
-	Progress func(size int64) io.Writer // is given the number of bytes to read, and is then sent them
+	Progress func(size int64) io.Writer // is given the number of bytes to read, and is then sent them, from several goroutines
 	Report   func(Imported)
 }
 
@@ -61,20 +63,36 @@ func (i Importer) Import(ctx context.Context, paths []string) error {
 		if err := s.Check(ctx); err != nil {
 			return err
 		}
-		progress := i.Progress(size)
-		for _, file := range files {
-			tally, host, err := i.read(ctx, s, file, progress)
+		return i.readAll(ctx, s, files, i.Progress(size))
+	})
+}
+
+// readAll reads several files at once, but stores and reports them in order.
+func (i Importer) readAll(ctx context.Context, s *store.Store, files []logs.File, progress io.Writer) error {
+	const atOnce = 4
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(atOnce)
+	previous := make(chan struct{})
+	close(previous)
+	for _, file := range files {
+		gate, done := previous, make(chan struct{})
+		previous = done
+		group.Go(func() error {
+			defer close(done)
+			tally, host, err := i.read(ctx, s, file, progress, gate)
+			<-gate
 			if _, storeFailed := errors.AsType[*store.Error](err); storeFailed || ctx.Err() != nil {
-				return err
+				return cmp.Or(ctx.Err(), err)
 			}
 			result := Imported{Path: file.Path, Host: host, New: tally.New, Known: tally.Known, Forgotten: tally.Forgotten}
 			if result.Skipped = !file.Asked && errors.Is(err, transcript.ErrUnknown); err != nil && !result.Skipped {
 				result.Err = logs.Blame(file.Path, err)
 			}
 			i.Report(result)
-		}
-		return nil
-	})
+			return nil
+		})
+	}
+	return group.Wait()
 }
 
 const stdinPath = "-"
@@ -90,7 +108,7 @@ func find(paths []string) (files []logs.File, err error) {
 	return files, err
 }
 
-func (i Importer) read(ctx context.Context, s *store.Store, file logs.File, progress io.Writer) (store.Tally, string, error) {
+func (i Importer) read(ctx context.Context, s *store.Store, file logs.File, progress io.Writer, gate <-chan struct{}) (store.Tally, string, error) {
 	input := i.Stdin
 	if file.Path == stdinPath {
 		file.Path = "stdin " + rand.Text() // two chats read this way are not one conversation
@@ -105,8 +123,9 @@ func (i Importer) read(ctx context.Context, s *store.Store, file logs.File, prog
 	// PowerShell's > writes UTF-16.
 	content := bufio.NewReaderSize(transform.NewReader(io.TeeReader(input, progress), unicode.BOMOverride(transform.Nop)), longestEntry)
 	if isExport(content) {
+		<-gate
 		tally, err := restore(ctx, s, content)
 		return tally, "export", err
 	}
-	return logs.Learn(ctx, s, file.Log, content, transcript.Markers{User: i.Settings.UserMarkers, Assistant: i.Settings.AssistantMarkers})
+	return logs.Learn(ctx, s, file.Log, content, transcript.Markers{User: i.Settings.UserMarkers, Assistant: i.Settings.AssistantMarkers}, gate)
 }

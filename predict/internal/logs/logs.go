@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"predict-lsp/context/chat"
 	"predict-lsp/context/transcript"
 	"predict-lsp/predict/internal/local"
@@ -63,13 +65,38 @@ func (r readerUntil) Read(p []byte) (int, error) {
 }
 
 // Learn reads one log, whose content is r, into the store. It also returns the chat tool's name, if the log gives it.
-func Learn(ctx context.Context, s *store.Store, log store.Log, r io.Reader, markers transcript.Markers) (tally store.Tally, host string, err error) {
+// Nothing is written until gate, which may be nil, is closed.
+func Learn(ctx context.Context, s *store.Store, log store.Log, r io.Reader, markers transcript.Markers, gate <-chan struct{}) (tally store.Tally, host string, err error) {
+	type visited struct {
+		c     chat.Conversation
+		named bool
+		turn  chat.Turn
+	}
 	learning := s.Import(log, local.CueOf)
-	err = Read(ctx, log.Path, r, markers, func(c chat.Conversation, named bool, turn chat.Turn) error {
-		host = c.Host
-		return learning.Take(ctx, c, named, turn)
+	learning.Gate = gate
+	turns := make(chan visited, 32) // parsing and learning each get a core
+	group, working := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		defer close(turns)
+		return Read(working, log.Path, r, markers, func(c chat.Conversation, named bool, turn chat.Turn) error {
+			select {
+			case turns <- visited{c, named, turn}:
+				return nil
+			case <-working.Done():
+				return working.Err()
+			}
+		})
 	})
-	if err != nil {
+	group.Go(func() error {
+		for v := range turns {
+			host = v.c.Host
+			if err := learning.Take(working, v.c, v.named, v.turn); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err := group.Wait(); err != nil {
 		return tally, host, err
 	}
 	tally, err = learning.Finish(ctx)
@@ -103,7 +130,7 @@ func learnFile(ctx context.Context, s *store.Store, log store.Log, markers trans
 		return err
 	}
 	defer file.Close()
-	_, _, err = Learn(ctx, s, log, file, markers)
+	_, _, err = Learn(ctx, s, log, file, markers, nil)
 	return err
 }
 

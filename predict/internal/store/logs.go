@@ -19,6 +19,9 @@ type Log struct {
 // An Import remembers the prompts of one log, once each, as its turns are read.
 // [Store.Watch] reports the new ones, in this process too.
 type Import struct {
+	// Gate, if set, holds back every write until it is closed. Logs can then be read side by side, yet stored in order.
+	Gate <-chan struct{}
+
 	store   *Store
 	log     Log
 	cue     Cue
@@ -70,6 +73,9 @@ func (i *Import) Finish(ctx context.Context) (Tally, error) {
 }
 
 func (i *Import) save(ctx context.Context, also func(*writer) error) error {
+	if i.Gate != nil {
+		<-i.Gate
+	}
 	tally, err := i.store.addInBatches(ctx, i.prompts, func(w *writer) error {
 		if err := w.putDigests(i.digests); err != nil {
 			return err
