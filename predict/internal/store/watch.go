@@ -2,6 +2,7 @@ package store
 
 import (
 	"database/sql"
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -67,7 +68,13 @@ func (s *Store) announce() {
 	if s.path == "" {
 		return
 	}
-	if err := os.WriteFile(filepath.Join(s.options.Dir, bellName), []byte("\n"), 0o600); err != nil {
+	// Truncating it would make some file systems wait for the disk.
+	bell, err := os.OpenFile(filepath.Join(s.options.Dir, bellName), os.O_CREATE|os.O_WRONLY, 0o600)
+	if err == nil {
+		_, err = bell.WriteString("\n")
+		err = errors.Join(err, bell.Close())
+	}
+	if err != nil {
 		s.options.Log.Warn("cannot tell other editors of a change", "error", err)
 	}
 }
