@@ -129,6 +129,8 @@ func TestModelStyle(t *testing.T) {
 			I've updated the parser
 			Let me know if you need anything else
 			I apologize for the confusion
+			I'm ready to assist.
+			I changed src/parser.go so that it handles tabs.
 			You're welcome!`,
 		Commentary: `
 			The user will probably ask for tests
@@ -138,6 +140,8 @@ func TestModelStyle(t *testing.T) {
 			No suggestion
 			Based on the conversation, run the tests
 			Possible next prompts:
+			…so that it handles tabs
+			}
 			...`,
 		Generic: `
 			improve code quality

@@ -16,7 +16,7 @@ func (g *Guard) style(text, typed string, maxChars int) string {
 	switch {
 	case !ownWords && isCommentary(text, words):
 		return Commentary
-	case !ownWords && (opensWith(words, "assistant-opening") || hasPhrase(words, "assistant")):
+	case !ownWords && (opensWith(words, "assistant-opening") || hasPhrase(words, "assistant") || g.echoesReply(text, words)):
 		return AssistantVoice
 	case maxChars > 0 && utf8.RuneCountInString(text[len(typed):]) > maxChars:
 		return TooLong
@@ -50,8 +50,18 @@ func isCommentary(text string, words []word) bool {
 			return true
 		}
 	}
-	return strings.Trim(text, ".…-_*=#` ") == "" || strings.HasSuffix(text, ":") ||
+	return strings.Trim(text, ".-_*=#`(){} ") == "" || strings.HasSuffix(text, ":") || strings.HasPrefix(text, "…") || strings.HasPrefix(text, "...") ||
 		opensWith(words, "commentary-opening") || hasPhrase(words, "commentary")
+}
+
+// echoesReply reports whether text is a finished sentence that opens a line of the reply, which small models copy.
+// An option in a list, or words that the reply offers in quotes, may well be the next prompt.
+func (g *Guard) echoesReply(text string, words []word) bool {
+	const fewestWords = 4
+	reply, _ := chat.Reply(g.scene.Turns)
+	last, _ := utf8.DecodeLastRuneInString(text)
+	return len(words) >= fewestWords && strings.ContainsRune(".!?。！？", last) &&
+		(strings.HasPrefix(reply.Content, text) || strings.Contains(reply.Content, "\n"+text))
 }
 
 func (g *Guard) repeatsLastPrompt(words []word) bool {

@@ -3,6 +3,7 @@ package model
 import (
 	"encoding/json"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -32,9 +33,10 @@ var (
 	reasoningBlock = lazily(`(?is)^\s*(?:<` + thought + `>.*?(?:</` + thought + `>|$)|\[THINK\].*?(?:\[/THINK\]|$)|.*<\|channel\|>final<\|message\|>)\s*`)
 	unopenedBlock  = lazily(`(?ism)\A.*?</` + thought + `>[ \t]*$\s*`)
 	laterBlock     = lazily(`(?is)<` + thought + `>.*?(?:</` + thought + `>|$)|^.*?</` + thought + `>`)
+	codeFence      = lazily("^\\s*```([^`\\s]*)\\s*$")
 	listMarker     = lazily(`^(?:[-*•–>]\s+|\(?\d{1,2}[.):]\s+|\d{1,2}[、．]\s*)`)
-	label          = lazily(`(?i)^[*_]*(?:user|human|me|output|(?:(?:next|likely|predicted|suggested|user) )*` +
-		`(?:prompt|message|suggestion|prediction|candidate|guess|answer)|用户|建议|ユーザー)(?: ?#?\d)?[*_]*\s*[:：][*_]*\s*`)
+	label          = lazily(`(?i)^[*_]*(?:user|human|me|output|(?:(?:the|next|likely|predicted|suggested|user|user's) )*` +
+		`(?:prompt|message|suggestion|prediction|candidate|guess|answer)|用户|建议|ユーザー)(?: ?#?\d| is| would be)?[*_]*\s*[:：][*_]*\s*`)
 	assistantLabel = lazily(`(?i)^[*_]*(?:assistant|ai|system)[*_]*\s*:`)
 )
 
@@ -53,7 +55,12 @@ func candidatesIn(response Response, start opening) (texts []string, dropped []c
 	if json.Unmarshal([]byte(strings.TrimPrefix(strings.Trim(text, "` \n"), "json")), &lines) != nil {
 		lines = strings.Split(text, "\n")
 	}
+	inCode := false
 	for i, raw := range lines {
+		if fence := codeFence().FindStringSubmatch(raw); fence != nil {
+			inCode = !slices.Contains([]string{"", "text", "txt", "plaintext", "markdown", "md"}, fence[1])
+			continue
+		}
 		line := cleanLine(raw)
 		if line == "" || strings.EqualFold(strings.TrimRight(line, "."), abstain) {
 			continue
@@ -62,7 +69,7 @@ func candidatesIn(response Response, start opening) (texts []string, dropped []c
 		switch {
 		case response.CutOff && i == len(lines)-1:
 			dropped = append(dropped, candidate.Dropped{Text: line, Reason: cutOff})
-		case assistantLabel().MatchString(line):
+		case inCode, assistantLabel().MatchString(line):
 			dropped = append(dropped, candidate.Dropped{Text: line, Reason: guard.AssistantVoice})
 		case !continues:
 			dropped = append(dropped, candidate.Dropped{Text: line, Reason: doesNotContinue})
@@ -78,9 +85,7 @@ func candidatesIn(response Response, start opening) (texts []string, dropped []c
 
 // cleanLine takes off numbering, labels and quotes, however they are nested.
 func cleanLine(line string) string {
-	if line = strings.TrimSpace(line); strings.HasPrefix(line, "```") && strings.Count(line, "```") == 1 {
-		return ""
-	}
+	line = strings.TrimSpace(line)
 	const deepest = 6
 	for range deepest {
 		before := line

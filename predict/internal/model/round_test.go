@@ -100,8 +100,10 @@ func TestCleaning(t *testing.T) {
 		"```json\n[\"add tests\", \"push\"]\n```":                         {"add tests", "push"},
 		"fix: handle empty input\nadd tests for *.go files\n*.md too":     {"fix: handle empty input", "add tests for *.go files", "*.md too"},
 		"2\n1.5 is enough\n--verbose please\n`a` or `b`":                  {"2", "1.5 is enough", "--verbose please", "`a` or `b`"},
-		"None.": nil,
-		"":      nil,
+		"The user's next message is: push":                                {"push"},
+		"```go\npackage main\n```\npush":                                  {"push"},
+		"None.":                                                           nil,
+		"":                                                                nil,
 	} {
 		got, _ := candidatesIn(Response{Text: withoutReasoning(reply)}, opening{})
 		if diff := cmp.Diff(want, got); diff != "" {
