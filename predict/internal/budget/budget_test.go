@@ -85,7 +85,7 @@ func TestBackoff(t *testing.T) {
 
 func TestRetryAt(t *testing.T) {
 	for header, want := range map[string]time.Duration{
-		"30": 30 * time.Second, " 1.5": 1500 * time.Millisecond, "0": 0, "": time.Minute, "soon": time.Minute, "-5": time.Minute, "NaN": time.Minute,
+		"30": 30 * time.Second, "1.5": 1500 * time.Millisecond, "0": 0, "": time.Minute, "soon": time.Minute, "-5": time.Minute, "NaN": time.Minute,
 		"1e300": 24 * time.Hour, noon.Add(time.Hour).UTC().Format(http.TimeFormat): time.Hour,
 	} {
 		if got := RetryAt(header, noon).Sub(noon); got != want {

@@ -23,6 +23,7 @@ type quirks struct {
 // A body is a request as it is sent: the library's fields and those it lacks.
 type body struct {
 	openai.ChatCompletionRequest
+	MaxOutput int               `json:"max_tokens,omitempty"` // deprecated in the library, but the only cap that most providers know
 	Reasoning map[string]string `json:"reasoning,omitempty"`
 	Thinking  map[string]any    `json:"thinking,omitempty"`
 }
@@ -32,7 +33,7 @@ func (b body) encode() []byte {
 	return encoded
 }
 
-func (b body) outputCap() int { return b.MaxTokens + b.MaxCompletionTokens }
+func (b body) outputCap() int { return b.MaxOutput + b.MaxCompletionTokens }
 
 // compose spells a request the way its provider and model want it. The temperature is left to the provider,
 // as several refuse any but their own.
@@ -56,7 +57,7 @@ func (c *Client) compose(r Request, q quirks) body {
 	if q.newCap || c.endpoint.provider == "openai" || openAIReasoner().MatchString(r.Model) {
 		b.MaxCompletionTokens = r.MaxTokens
 	} else {
-		b.MaxTokens = r.MaxTokens
+		b.MaxOutput = r.MaxTokens
 	}
 	return b
 }
@@ -121,7 +122,7 @@ func adapt(q quirks, sent body, fault *Error) quirks {
 	switch {
 	case fault.Reason == EmptyReply && fault.detail == thoughtsOnly && sent.outputCap() < thinkingTokens:
 		q.thinks = true
-	case refused && sent.MaxTokens > 0 && strings.Contains(fault.detail, "max_completion_tokens"):
+	case refused && sent.MaxOutput > 0 && strings.Contains(fault.detail, "max_completion_tokens"):
 		q.newCap = true
 	case refused && optional && mentions(fault.detail, "reasoning", "think", "response_format", "json", "template_kwargs"):
 		q.plain = true
