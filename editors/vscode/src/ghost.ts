@@ -1,0 +1,201 @@
+import * as vscode from "vscode";
+import type { ChatPanel } from "./chat/panel.ts";
+import { isChatInput } from "./documents.ts";
+import * as protocol from "./protocol.ts";
+import type { Server } from "./server.ts";
+
+export interface Suggestion {
+  id: string;
+  text: string;
+}
+
+/** The server's last answer, turned so that the item on screen is first. */
+interface Shown {
+  document: vscode.TextDocument;
+  version: number;
+  position: vscode.Position;
+  items: vscode.InlineCompletionItem[];
+}
+
+export interface Answer {
+  document: vscode.TextDocument;
+  suggestion: Suggestion | undefined;
+}
+
+const { executeCommand } = vscode.commands;
+
+/** Passes the server's suggestions to VS Code, and reports what the keys do with them. */
+export class Ghost {
+  readonly #server: Server;
+  readonly #panel: ChatPanel;
+  readonly #answered = new vscode.EventEmitter<Answer>();
+  readonly onDidAnswer = this.#answered.event;
+  #shown: Shown | undefined;
+  /** Set while a key redraws the last answer, so that the server is not asked again. */
+  #redraw: { padded: boolean } | undefined;
+  /** The alternative that the user cycled to. It stays first for as long as the server offers it. */
+  #chosen: string | undefined;
+
+  constructor(context: vscode.ExtensionContext, server: Server, panel: ChatPanel) {
+    this.#server = server;
+    this.#panel = panel;
+    server.middleware.provideInlineCompletionItems = (...request) => this.#provide(...request);
+    context.subscriptions.push(
+      vscode.commands.registerCommand("predict-lsp.dismiss", () => this.#dismiss()),
+      vscode.commands.registerCommand("predict-lsp.acceptWord", () => this.#acceptWord()),
+      vscode.commands.registerCommand("predict-lsp.next", () => this.#cycle(1)),
+      vscode.commands.registerCommand("predict-lsp.previous", () => this.#cycle(-1)),
+    );
+  }
+
+  async #provide(
+    document: vscode.TextDocument,
+    position: vscode.Position,
+    context: vscode.InlineCompletionContext,
+    token: vscode.CancellationToken,
+    next: vscode.InlineCompletionItemProvider["provideInlineCompletionItems"],
+  ): Promise<vscode.InlineCompletionItem[]> {
+    const { version } = document;
+    const emptyBox = isChatInput(document) && document.getText() === "";
+    const last = this.#shown;
+    if (this.#redraw && last?.document === document && last.version === version && last.position.isEqual(position)) {
+      return emptyBox && this.#redraw.padded ? last.items.map(padded) : last.items;
+    }
+
+    const current = () => !token.isCancellationRequested && document.version === version;
+    const ask = async () => {
+      const answer = await next(document, position, context, token);
+      return (Array.isArray(answer) ? answer : answer?.items) ?? [];
+    };
+    if (isChatInput(document)) await this.#panel.use(document);
+    if (!current()) return [];
+    const items = emptyBox ? await this.#hold(document, ask, token) : await ask();
+    if (!current()) return [];
+
+    const chosen = items.findIndex((item) => item.insertText === this.#chosen);
+    if (chosen < 0) this.#chosen = undefined;
+    const shown = { document, version, position, items: turned(items, Math.max(chosen, 0)) };
+    this.#show(shown);
+    return emptyBox ? shown.items.map(padded) : shown.items;
+  }
+
+  /**
+   * Keeps VS Code's request open until the empty box has a suggestion. VS Code cancels it when focus leaves,
+   * so answering it is the one way to draw ghost text late that can never reach a code editor.
+   */
+  async #hold(
+    document: vscode.TextDocument,
+    ask: () => Promise<vscode.InlineCompletionItem[]>,
+    token: vscode.CancellationToken,
+  ): Promise<vscode.InlineCompletionItem[]> {
+    const uri = document.uri.toString();
+    let news = Promise.withResolvers<true>();
+    const wake = () => news.resolve(true);
+    const listeners = vscode.Disposable.from(
+      token.onCancellationRequested(wake),
+      this.#server.onDidChangeState(wake),
+      this.#server.onPrediction((prediction) => prediction.uri === uri && wake()),
+      this.#panel.onDidChangeConversation(({ box }) => box.uri === uri && wake()),
+    );
+    try {
+      while (!token.isCancellationRequested && this.#server.running && !this.#panel.unreadable) {
+        news = Promise.withResolvers();
+        const { conversation } = await this.#panel.use(document);
+        const items = conversation.busy ? [] : await ask().catch(noneIfCancelled);
+        const now = (await this.#panel.use(document)).conversation;
+        if (items.length > 0 && now.id === conversation.id && now.revision === conversation.revision) return items;
+        await news.promise;
+      }
+      return [];
+    } finally {
+      listeners.dispose();
+    }
+  }
+
+  #show(shown: Shown): void {
+    const before = suggestionOf(this.#shown?.items[0]);
+    const suggestion = suggestionOf(shown.items[0]);
+    this.#shown = shown;
+    if (suggestion && suggestion.id !== before?.id)
+      this.#server.notify(protocol.feedback, { id: suggestion.id, action: "shown" });
+    if (!suggestion !== !before) void executeCommand("setContext", "predict-lsp.showing", suggestion !== undefined);
+    this.#answered.fire({ document: shown.document, suggestion });
+  }
+
+  #report(action: "partial" | "dismissed"): void {
+    const suggestion = suggestionOf(this.#shown?.items[0]);
+    if (suggestion) this.#server.notify(protocol.feedback, { id: suggestion.id, action });
+  }
+
+  async #dismiss(): Promise<void> {
+    this.#report("dismissed");
+    if (this.#shown) this.#show({ ...this.#shown, items: [] });
+    await executeCommand("editor.action.inlineSuggest.hide");
+  }
+
+  async #acceptWord(): Promise<void> {
+    const item = this.#shown?.items[0];
+    const suggestion = suggestionOf(item);
+    if (!this.#shown || !item?.range || !suggestion) return;
+    const { document } = this.#shown;
+    const typed = document.lineAt(item.range.start.line).text.slice(item.range.start.character);
+    this.#report("partial");
+    // VS Code takes a snippet only whole, and counts the space before a word as a word.
+    if (document.getText() === "") await this.#drawAgain({ padded: false });
+    if (suggestion.text.startsWith(`${typed} `)) await executeCommand("editor.action.inlineSuggest.acceptNextWord");
+    await executeCommand("editor.action.inlineSuggest.acceptNextWord");
+  }
+
+  // VS Code's own cycling does not say which item is on screen, and counts as asking the model by hand.
+  async #cycle(step: 1 | -1): Promise<void> {
+    if (!this.#shown || this.#shown.items.length < 2) return;
+    const items = turned(this.#shown.items, step);
+    this.#chosen = suggestionOf(items[0])?.text;
+    this.#show({ ...this.#shown, items });
+    await this.#drawAgain({ padded: true });
+  }
+
+  async #drawAgain(redraw: { padded: boolean }): Promise<void> {
+    this.#redraw = redraw;
+    try {
+      await executeCommand("editor.action.inlineSuggest.hide");
+      await askForGhostText();
+    } finally {
+      this.#redraw = undefined;
+    }
+  }
+}
+
+/** Asks in the focused editor, or else the active one: the caller must know that neither is code. It ends when the request does. */
+export async function askForGhostText(): Promise<void> {
+  await executeCommand("editor.action.inlineSuggest.trigger", { explicit: false });
+}
+
+export function suggestionOf(
+  item: { insertText: unknown; command?: { arguments?: unknown[] } } | undefined,
+): Suggestion | undefined {
+  const id = item?.command?.arguments?.[0];
+  return typeof id === "string" && typeof item?.insertText === "string" ? { id, text: item.insertText } : undefined;
+}
+
+function turned<T>(items: T[], first: number): T[] {
+  return [...items.slice(first), ...items.slice(0, first)];
+}
+
+function noneIfCancelled(error: unknown): never[] {
+  if (error instanceof vscode.CancellationError) return [];
+  throw error;
+}
+
+/**
+ * An empty Chat input draws its placeholder straight after the ghost text. A snippet variable's default is drawn
+ * but not inserted, and the current line is empty by then, so these spaces push the placeholder out of sight and change
+ * no text. They are ideographic spaces because those hang past the edge, where ordinary ones would wrap.
+ */
+function padded(item: vscode.InlineCompletionItem): vscode.InlineCompletionItem {
+  if (typeof item.insertText !== "string") return item;
+  const snippet = new vscode.SnippetString()
+    .appendText(item.insertText)
+    .appendVariable("TM_CURRENT_LINE", "\u3000".repeat(80));
+  return new vscode.InlineCompletionItem(snippet, item.range, item.command);
+}

@@ -1,0 +1,19 @@
+import * as vscode from "vscode";
+import type { Ghost } from "./ghost.ts";
+
+const times = 5;
+const shownMs = 8000;
+
+/** Names the keys the first few times that ghost text appears. */
+export function hintKeys(context: vscode.ExtensionContext, ghost: Ghost): void {
+  let visibleUntil = 0;
+  context.subscriptions.push(
+    ghost.onDidAnswer(({ suggestion }) => {
+      const given = context.globalState.get<number>("hints", 0);
+      if (!suggestion || given >= times || Date.now() < visibleUntil) return;
+      visibleUntil = Date.now() + shownMs;
+      void context.globalState.update("hints", given + 1);
+      vscode.window.setStatusBarMessage("Tab accepts the suggestion, Esc dismisses it", shownMs);
+    }),
+  );
+}

@@ -1,0 +1,118 @@
+import * as vscode from "vscode";
+import {
+  DidChangeConfigurationNotification,
+  LanguageClient,
+  type Middleware,
+  type NotificationType,
+  type RequestParam,
+  type RequestType,
+  RevealOutputChannelOn,
+  State,
+} from "vscode-languageclient/node";
+import { documentSelector } from "./documents.ts";
+import { completeWithEditorModel } from "./editorModel.ts";
+import { errorMessage } from "./plainText.ts";
+import * as protocol from "./protocol.ts";
+import { apiKeySecret, editorSettings, needsRestart, program, section } from "./settings.ts";
+
+/** The running predict-lsp process. It outlives restarts, so the rest of the extension never holds a stale client. */
+export class Server {
+  readonly log = vscode.window.createOutputChannel("Predict", { log: true });
+  /** Features add their hooks before the first start. */
+  readonly middleware: Middleware = {};
+  /** Why the last start failed. */
+  failure: string | undefined;
+
+  readonly #context: vscode.ExtensionContext;
+  readonly #stateChanged = new vscode.EventEmitter<void>();
+  readonly #predicted = new vscode.EventEmitter<protocol.Prediction>();
+  readonly #cleared = new vscode.EventEmitter<{ uri: string }>();
+  readonly onDidChangeState = this.#stateChanged.event;
+  readonly onPrediction = this.#predicted.event;
+  readonly onClear = this.#cleared.event;
+  #client: LanguageClient | undefined;
+  #restarts = Promise.resolve();
+
+  constructor(context: vscode.ExtensionContext) {
+    this.#context = context;
+    context.subscriptions.push(
+      this.log,
+      vscode.commands.registerCommand("predict-lsp.restart", () => this.restart()),
+      vscode.commands.registerCommand("predict-lsp.logs", () => this.log.show()),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
+      context.secrets.onDidChange(({ key }) => key === apiKeySecret && this.restart()),
+      vscode.workspace.onDidChangeConfiguration((change) => {
+        if (needsRestart(change)) void this.restart();
+        else if (change.affectsConfiguration(section)) {
+          this.notify(DidChangeConfigurationNotification.type, { settings: { [section]: editorSettings() } });
+        }
+      }),
+    );
+  }
+
+  get running(): boolean {
+    return this.#client?.isRunning() ?? false;
+  }
+
+  /** Starts the server with the present settings, after stopping the last one. */
+  restart(): Promise<void> {
+    this.#restarts = this.#restarts.then(async () => {
+      await this.stop();
+      this.failure = undefined;
+      try {
+        await this.#start();
+      } catch (error) {
+        this.failure = errorMessage(error);
+        this.#stateChanged.fire();
+      }
+    });
+    return this.#restarts;
+  }
+
+  async stop(): Promise<void> {
+    const client = this.#client;
+    this.#client = undefined;
+    if (client?.isRunning()) await client.dispose().catch((error: unknown) => this.log.warn(errorMessage(error)));
+  }
+
+  /** Dropped when the server is down: whoever has state to tell tells it again on the next start. */
+  notify<P>(type: NotificationType<P> | { method: string }, params: NoInfer<P>): void {
+    if (!this.#client?.isRunning()) return;
+    this.#client.sendNotification(type.method, params).catch((error: unknown) => this.log.warn(errorMessage(error)));
+  }
+
+  async request<P, R, E>(
+    type: RequestType<P, R, E>,
+    params: RequestParam<P>,
+    token?: vscode.CancellationToken,
+  ): Promise<R> {
+    if (!this.#client?.isRunning()) throw new Error("The predict-lsp server is not running. See Predict: Show Logs.");
+    return this.#client.sendRequest(type, params, token);
+  }
+
+  async #start(): Promise<void> {
+    const client = new LanguageClient(section, "Predict", await program(this.#context), {
+      documentSelector,
+      initializationOptions: editorSettings,
+      middleware: this.middleware,
+      outputChannel: this.log,
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
+    });
+    client.registerFeature({
+      fillClientCapabilities: (capabilities) =>
+        (capabilities.experimental = { predict: { events: true, model: true } }),
+      initialize: () => undefined,
+      getState: () => ({ kind: "static" }),
+      clear: () => undefined,
+    });
+    client.onNotification(protocol.prediction, (prediction) => this.#predicted.fire(prediction));
+    client.onNotification(protocol.clear, (params) => this.#cleared.fire(params));
+    client.onRequest(protocol.complete, completeWithEditorModel);
+    client.onDidChangeState(({ newState }) => {
+      void vscode.commands.executeCommand("setContext", "predict-lsp.running", newState === State.Running);
+      this.#stateChanged.fire();
+    });
+    this.#client = client;
+    await client.start();
+  }
+}

@@ -1,0 +1,132 @@
+// With no model. The local model's wording is its own business, so these tests take whatever it shows.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { useChat } from "../support/chat.ts";
+import { writeFiles } from "../support/codeServer.ts";
+import { until } from "../support/editor.ts";
+
+const offer = "I fixed the rounding. Want me to add tests?";
+const chatFile = `## User\n\nfix the rounding\n\n## Assistant\n\n${offer}\n\n## User\n\n`;
+const someGhost = /^‸.+/;
+
+const { editor, chat } = useChat({
+  files: {
+    "chat.md": chatFile,
+    "cart.py": chatFile,
+    "notes.md": "# Notes\n\n",
+    // A cloned repository must not choose the program, an endpoint or an opt-in.
+    ".vscode/settings.json": JSON.stringify({ "predict-lsp.path": "/missing", "predict-lsp.model": "from-workspace" }),
+  },
+});
+const press = (key: string) => editor.page.keyboard.press(key);
+const type = (text: string) => editor.page.keyboard.type(text);
+
+async function ghostText(): Promise<string> {
+  await until(editor.input, someGhost);
+  return (await editor.input()).slice(1);
+}
+
+test("send, reply, ghost text, Tab, send, and the next prediction", async () => {
+  await chat.say("fix the rounding in the cart", offer);
+  const shown = await ghostText();
+  await press("Tab");
+  await until(async () => (await editor.input()).split("‸")[0], shown);
+  const reply = await chat.send();
+  assert.equal(editor.standIn.prompts.at(-1), shown);
+  await until(editor.input, "");
+  await reply("I added three. Want me to update the changelog?");
+  await until(editor.input, someGhost);
+});
+
+test("a prompt that was sent several times is completed in a new chat", async () => {
+  const habit = "run the linter and fix what it finds";
+  for (const reply of ["Fixed two.", "Fixed one.", "It is clean."]) await chat.say(habit, reply);
+  await chat.startNew();
+  await type("run the li");
+  await until(editor.input, "run the li‸nter and fix what it finds");
+
+  await editor.command("Predict: Turn On or Off");
+  await until(() => editor.statusItem("status"), "Predict: off");
+  await chat.focus();
+  await type("n");
+  await until(editor.input, "run the lin");
+  await editor.command("Predict: Turn On or Off");
+  await until(() => editor.statusItem("status"), "Predict");
+  await chat.focus();
+  await type("t");
+  await until(editor.input, "run the lint‸er and fix what it finds");
+});
+
+test("a chat file gets ghost text, and the same text as code gets none", async () => {
+  await editor.open("cart.py");
+  await type("run the li");
+  await editor.open("notes.md");
+  await type("run the li");
+  await editor.open("chat.md");
+  await until(editor.tab, /## User\n\n‸.+$/);
+  const shown = await editor.tab();
+  await press("Tab");
+  await until(async () => (await editor.tab()).split("‸")[0], shown.replace("‸", ""));
+
+  for (const file of ["cart.py", "notes.md"]) {
+    await editor.open(file);
+    await type("n");
+    // The menu opens after a round trip to the server, so any answer to that key is in by then.
+    await editor.command("Predict: Show Status");
+    await until(() => editor.choices(), /Turn off/);
+    await press("Escape");
+    await type("t");
+    await press("Tab");
+    await until(editor.tab, /run the lint\s+$/);
+  }
+  await editor.command("File: Save All Files");
+});
+
+test("a reply written to an open chat file brings ghost text with no key", async () => {
+  writeFiles(editor.workspace, { "chat.md": "## User\n\nfix the tax rate\n\n" });
+  await editor.open("chat.md");
+  await until(editor.tab, /fix the tax rate/);
+  await editor.page.keyboard.insertText(`## Assistant\n\n${offer}\n\n## User\n\n`);
+  await until(editor.tab, /## User\n\n‸.+$/);
+  await editor.command("File: Revert File");
+});
+
+test("follow-ups come from patterns, and picking one fills the prompt without sending it", async () => {
+  await chat.say("fix the discount", "I fixed it. Want me to add tests for the discount rules?");
+  const sent = editor.standIn.prompts.length;
+  await press("Control+Shift+Space");
+  await until(() => editor.choices(), /discount/);
+  await press("Enter");
+  await until(editor.input, /^[^‸]{10}/);
+  assert.equal(editor.standIn.prompts.length, sent);
+});
+
+test("the status shows incognito, and that the workspace's settings named no model", async () => {
+  await editor.command("Predict: Toggle Incognito");
+  await until(() => editor.statusItem("status"), "Predict: incognito");
+  await editor.command("Predict: Show Status");
+  await editor.pick("Leave incognito");
+  await until(() => editor.statusItem("status"), "Predict");
+  await editor.command("Predict: Show Status");
+  await until(() => editor.choices(), /no (language )?model/i);
+  assert.doesNotMatch((await editor.choices()).join(), /from-workspace/);
+});
+
+test("import reads an agent's log, and stats opens a report", async () => {
+  const line = (role: string, content: unknown, uuid: string) =>
+    JSON.stringify({
+      type: role,
+      uuid,
+      sessionId: "s",
+      cwd: editor.workspace,
+      timestamp: "2026-01-01T10:00:00Z",
+      message: { role, content },
+    });
+  const log = [line("user", "bump the version", "1"), line("assistant", [{ type: "text", text: "Done." }], "2")];
+  writeFiles(editor.home, { ".claude/projects/shop/old-chat.jsonl": `${log.join("\n")}\n` });
+  await editor.command("Predict: Import Past Chats");
+  await until(editor.tab, /old-chat\.jsonl/);
+  await editor.command("Predict: Show Stats");
+  await editor.page.getByRole("tab", { name: "Predict stats" }).waitFor();
+  await until(editor.tab, /prompts/i);
+});

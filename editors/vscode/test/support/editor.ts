@@ -1,0 +1,157 @@
+import assert from "node:assert/strict";
+import { type ChildProcess, execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { type Browser, chromium, type Page } from "playwright-core";
+import { startCodeServer, stopCodeServer, writeFiles } from "./codeServer.ts";
+import { StandIn } from "./standIn.ts";
+
+const deadlineMs = 60_000;
+
+export interface Setup {
+  /** The workspace, committed to git. */
+  files: Record<string, string>;
+  /** The user's VS Code settings. */
+  settings?: (standIn: StandIn) => Record<string, unknown>;
+  /** The user's config.toml. */
+  config?: string;
+  scale?: number;
+}
+
+/** Waits until `read` gives a value that is, or matches, `want`. */
+export async function until(read: () => unknown, want: unknown): Promise<void> {
+  const deadline = Date.now() + deadlineMs;
+  for (;;) {
+    const got = await read();
+    try {
+      if (want instanceof RegExp) assert.match(String(got), want);
+      else assert.deepEqual(got, want);
+      return;
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+    await setTimeout(100);
+  }
+}
+
+/** A real VS Code in a real browser, with the packaged extension installed and nothing learnt yet. */
+export class Editor {
+  readonly standIn = new StandIn();
+  readonly home = mkdtempSync(join(tmpdir(), "predict-lsp-"));
+  readonly workspace = join(this.home, "shop");
+  page!: Page;
+  #codeServer: ChildProcess | undefined;
+  #browser: Browser | undefined;
+
+  async start({ files, settings, config = "", scale = 1 }: Setup): Promise<void> {
+    await this.standIn.start();
+    writeFiles(this.workspace, files);
+    const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+    for (const args of [
+      ["init", "-b", "main"],
+      ["add", "."],
+      ["commit", "-m", "Start"],
+    ]) {
+      execFileSync("git", [...identity, ...args], {
+        cwd: this.workspace,
+        env: { PATH: process.env.PATH, HOME: this.home },
+      });
+    }
+    writeFiles(this.home, {
+      ".config/predict-lsp/config.toml": config,
+      "data/User/chatLanguageModels.json": JSON.stringify([{ name: "Fixture", vendor: "fixture" }]),
+      "data/User/settings.json": JSON.stringify({
+        "workbench.startupEditor": "none",
+        "workbench.reduceMotion": "on",
+        "workbench.tips.enabled": false,
+        "chat.tips.enabled": false,
+        "chat.byokUtilityModelDefault": "mainAgent",
+        "editor.cursorBlinking": "solid",
+        "files.autoSave": "off",
+        "git.enabled": false,
+        ...settings?.(this.standIn),
+      }),
+    });
+    const server = await startCodeServer(this.home, { FIXTURE_URL: this.standIn.url });
+    this.#codeServer = server.process;
+    this.#browser = await chromium.launch({
+      executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+      args: ["--disable-gpu"],
+    });
+    this.page = await this.#browser.newPage({ viewport: { width: 1280, height: 720 }, deviceScaleFactor: scale });
+    this.page.setDefaultTimeout(deadlineMs);
+    await this.page.goto(`${server.url}/?folder=${this.workspace}`, { timeout: 3 * deadlineMs });
+    await this.page.locator('[id="predict-lsp.predict-lsp.status"]').waitFor({ timeout: 3 * deadlineMs });
+  }
+
+  async stop(): Promise<void> {
+    await this.#browser?.close();
+    if (this.#codeServer) await stopCodeServer(this.#codeServer);
+    this.standIn.stop();
+    rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  /** Runs a command by its title in the palette. */
+  async command(title: string): Promise<void> {
+    await this.page.keyboard.press("F1");
+    await this.page.locator(".quick-input-box input").fill(`>${title}`);
+    await this.pick(title);
+  }
+
+  async pick(label: string): Promise<void> {
+    await this.page.locator(".quick-input-list .label-name").getByText(label, { exact: true }).first().click();
+  }
+
+  /** The rows of the open quick pick. */
+  async choices(): Promise<string[]> {
+    return this.page.locator(".quick-input-list .monaco-list-row:visible").allInnerTexts();
+  }
+
+  async open(file: string): Promise<void> {
+    await this.page.locator(".explorer-folders-view").getByText(file, { exact: true }).click();
+    await this.page.locator(`.editor-instance .monaco-editor[data-uri$="/${file}"] .view-lines`).click();
+    await this.page.keyboard.press("Control+End");
+  }
+
+  async answerNotification(button: string): Promise<void> {
+    await this.page.locator(".notifications-toasts").getByRole("button", { name: button, exact: true }).click();
+  }
+
+  /** The text of one of the extension's status bar items; empty when it is hidden. */
+  async statusItem(id: "status" | "prediction"): Promise<string> {
+    return (await this.page.locator(`[id="predict-lsp.predict-lsp.${id}"]`).allInnerTexts()).join().trim();
+  }
+
+  /** What the Chat input shows, with `‸` between the real text and any ghost text. */
+  input = () => this.#text(".interactive-input-editor");
+  /** The same for the active editor tab. */
+  tab = () => this.#text(".editor-instance");
+
+  async #text(container: string): Promise<string> {
+    const text = await this.page
+      .locator(`${container} .view-lines`)
+      .first()
+      .evaluate(
+        (element, separator) => {
+          const lines = [...element.querySelectorAll<HTMLElement>(".view-line")].sort(
+            (a, b) => a.offsetTop - b.offsetTop,
+          );
+          const part = (span: Element) => (span.className.includes("ghost-text") ? "‸" : "") + span.textContent;
+          return lines
+            .map((line) => [...line.querySelectorAll(":scope > span > span")].map(part).join(""))
+            .join(separator);
+        },
+        container === ".editor-instance" ? "\n" : "",
+      );
+    const [real = "", ...ghost] = text.replaceAll("\u00a0", " ").replaceAll("\u3000", "").split("‸");
+    return ghost.length === 0 ? real : `${real}‸${ghost.join("")}`;
+  }
+
+  async screenshot(name: string): Promise<void> {
+    const folder = join(import.meta.dirname, "..", "..", "test-results");
+    mkdirSync(folder, { recursive: true });
+    await this.page.screenshot({ path: join(folder, `${name.replace(/\W+/g, "-")}.png`) });
+  }
+}
