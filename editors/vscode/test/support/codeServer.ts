@@ -27,7 +27,11 @@ export async function startCodeServer(
   cpSync(join(extension, "test", "fixture"), join(home, "extensions", "predict-lsp.fixture-0.0.1"), {
     recursive: true,
   });
-  execFileSync(process.execPath, [entry, ...folders, "--install-extension", vsix], { env, stdio: "pipe" });
+  execFileSync(process.execPath, [entry, ...folders, "--install-extension", vsix], {
+    env,
+    stdio: "pipe",
+    timeout: 180_000,
+  });
 
   const options = [
     "--auth=none",
