@@ -24,6 +24,18 @@ func (c Calibration) Probability(a Agreement) float64 {
 	return (float64(tally.Right) + trust*first) / float64(tally.Shown+trust)
 }
 
+// Count takes in one more outcome.
+func (c *Calibration) Count(a Agreement, right bool) {
+	if c.Agreements == nil {
+		c.Agreements = map[Agreement]Tally{}
+	}
+	tally := c.Agreements[a]
+	if tally.Shown++; right {
+		tally.Right++
+	}
+	c.Agreements[a] = tally
+}
+
 // Ceiling is the highest probability that a round of that many samples can give.
 func (c Calibration) Ceiling(samples int) float64 {
 	highest := 0.0

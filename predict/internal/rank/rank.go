@@ -56,7 +56,11 @@ func (c Calibration) Proposals(proposals []Proposal, typed string) []Entry {
 			Raw:       sharpen(Calibration{}.Probability(agreement), keys),
 		})
 	}
-	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(b.P, a.P) })
+	unjudged := entries
+	if len(entries) > 0 && proposals[0].Confirmed && strings.EqualFold(entries[0].Text, proposals[0].Text) {
+		unjudged = entries[1:] // the judge's pick stays first
+	}
+	slices.SortStableFunc(unjudged, func(a, b Entry) int { return cmp.Compare(b.P, a.P) })
 	return entries
 }
 

@@ -45,6 +45,11 @@ func (s *Screen) Settle(sent string, cut float64) []Verdict {
 	return verdicts
 }
 
+// Offered reports whether any offer came from source.
+func (s *Screen) Offered(source candidate.Source) bool {
+	return slices.ContainsFunc(s.offers, func(offer *Offer) bool { return offer.Source == source })
+}
+
 // Unsettled returns the offers that Settle would judge, for keeping while the editor is closed.
 func (s *Screen) Unsettled() []Offer {
 	var offers []Offer

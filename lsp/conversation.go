@@ -1,0 +1,127 @@
+package lsp
+
+import (
+	"cmp"
+	"strings"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"predict-lsp/context/chat"
+	"predict-lsp/predict"
+)
+
+const acceptedCommand = "predict-lsp.accepted"
+
+// commands are the handlers of workspace/executeCommand. Each takes one string.
+var commands = map[string]func(s *server, argument string) (any, error){
+	acceptedCommand: func(s *server, id string) (any, error) { return nil, s.engine.Feedback(id, predict.Accepted) },
+}
+
+type configureParams struct {
+	URI       uri.URI  `json:"uri"`
+	Busy      *bool    `json:"busy"`
+	Incognito *bool    `json:"incognito"`
+	Root      *uri.URI `json:"root"`
+	Host      *string  `json:"host"`
+	Commands  []string `json:"commands"`
+}
+
+// onto returns options with the fields that were sent replaced.
+func (p configureParams) onto(options predict.BoxOptions) predict.BoxOptions {
+	options.Busy = *cmp.Or(p.Busy, &options.Busy)
+	options.Incognito = *cmp.Or(p.Incognito, &options.Incognito)
+	options.Host = *cmp.Or(p.Host, &options.Host)
+	if p.Root != nil {
+		options.Root = path(*p.Root)
+	}
+	if p.Commands != nil {
+		options.Commands = p.Commands
+	}
+	return options
+}
+
+type conversationParams struct {
+	configureParams
+	ID         string      `json:"id"`
+	Turns      []chat.Turn `json:"turns"`
+	Transcript string      `json:"transcript"`
+}
+
+func (s *server) setConversation(params conversationParams) error {
+	d, err := s.document(params.URI)
+	if err != nil {
+		return err
+	}
+	// Incognito holds for a conversation until the client says otherwise; the other options come anew each time.
+	var options predict.BoxOptions
+	if id, kept := d.box.Options(); id == params.ID {
+		options.Incognito = kept.Incognito
+	}
+	if options = params.onto(options); strings.TrimSpace(params.Transcript) != "" {
+		err = d.box.SetTranscript(params.ID, strings.NewReader(params.Transcript), options)
+	} else {
+		d.box.SetConversation(params.ID, params.Turns, options)
+	}
+	d.box.Reread(d.bytes)
+	return err
+}
+
+func (s *server) configure(params configureParams) error {
+	d, err := s.document(params.URI)
+	if err != nil {
+		return err
+	}
+	_, options := d.box.Options()
+	d.box.Configure(params.onto(options))
+	d.box.Reread(d.bytes)
+	return nil
+}
+
+type feedbackParams struct {
+	ID     string         `json:"id"`
+	Action predict.Action `json:"action"`
+}
+
+func (s *server) feedback(params feedbackParams) error {
+	return s.engine.Feedback(params.ID, params.Action)
+}
+
+func (s *server) executeCommand(params protocol.ExecuteCommandParams) (any, error) {
+	run, known := commands[params.Command]
+	if !known {
+		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%.100q is not a command of predict-lsp", params.Command)
+	}
+	var argument string
+	if len(params.Arguments) == 0 || protocol.Unmarshal(params.Arguments[0], &argument) != nil {
+		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s takes one string", params.Command)
+	}
+	return run(s, argument)
+}
+
+type boxParams struct {
+	URI    uri.URI `json:"uri"`
+	Filter string  `json:"filter"` // only for follow-ups
+}
+
+func (s *server) status(params boxParams) (any, error) {
+	var status struct {
+		predict.Status
+		Prompt *protocol.Range `json:"prompt,omitzero"`
+	}
+	if d, open := s.documents[params.URI]; open {
+		if status.Status = d.box.Status(); d.tooLarge {
+			status.Reason, status.Message = "too-large", errTooLarge.Error()
+		}
+		if start, end, ok := d.box.Prompt(d.bytes); ok {
+			status.Prompt = &protocol.Range{Start: d.position(start, s.client.encoding), End: d.position(end, s.client.encoding)}
+		}
+	} else if status.Status = s.engine.Status(); params.URI != "" {
+		status.Reason, status.Message = "not-open", "The editor has not opened this document in predict-lsp."
+	}
+	for _, sentence := range []*string{&status.Message, &status.Model, &status.Memory, &status.Transcript} {
+		*sentence = inert(*sentence)
+	}
+	return status, nil
+}

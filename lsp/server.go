@@ -1,0 +1,169 @@
+// Package lsp serves the prediction engine over the Language Server Protocol.
+package lsp
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"runtime/debug"
+	"sync"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"predict-lsp/predict"
+)
+
+// Options configure Serve.
+type Options struct {
+	Version string
+	Log     *slog.Logger
+}
+
+// server is one client's connection. Handlers run one at a time, in the order their messages came.
+type server struct {
+	Options
+	conn   jsonrpc2.Conn
+	stream *stream
+	ctx    context.Context // ends with the connection
+
+	// handling is held by the one running handler and guards the fields below; a later result runs without it.
+	handling  sync.Mutex
+	engine    *predict.Engine // nil until initialize
+	client    *client
+	folders   []uri.URI
+	documents map[uri.URI]*document
+	stopping  bool // shutdown came
+	waiting   map[jsonrpc2.ID]context.CancelFunc
+}
+
+var methods = map[string]method{
+	protocol.MethodInitialize:                         (*server).initialize,
+	protocol.MethodShutdown:                           (*server).shutdown,
+	protocol.MethodCancelRequest:                      notification((*server).cancelRequest),
+	protocol.MethodWorkspaceDidChangeConfiguration:    notification((*server).didChangeConfiguration),
+	protocol.MethodWorkspaceDidChangeWorkspaceFolders: notification((*server).didChangeFolders),
+	protocol.MethodWorkspaceExecuteCommand:            request((*server).executeCommand),
+	protocol.MethodTextDocumentDidOpen:                notification((*server).didOpen),
+	protocol.MethodTextDocumentDidChange:              notification((*server).didChange),
+	protocol.MethodTextDocumentDidClose:               notification((*server).didClose),
+	protocol.MethodTextDocumentInlineCompletion:       request((*server).inlineCompletion),
+	protocol.MethodTextDocumentCompletion:             request((*server).completion),
+	"predict/setConversation":                         notification((*server).setConversation),
+	"predict/configure":                               notification((*server).configure),
+	"predict/feedback":                                notification((*server).feedback),
+	"predict/status":                                  request((*server).status),
+	"predict/followUps":                               request((*server).followUps),
+}
+
+var errExitWithoutShutdown = errors.New("the client sent exit before shutdown")
+
+// Serve answers one client until it exits, its input ends or ctx is done. A nil error means exit code 0.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
+	if options.Log == nil {
+		options.Log = slog.New(slog.DiscardHandler)
+	}
+	connected, end := context.WithCancelCause(ctx)
+	s := &server{Options: options, ctx: connected, documents: map[uri.URI]*document{}, waiting: map[jsonrpc2.ID]context.CancelFunc{}}
+	s.stream = &stream{in: bufio.NewReaderSize(in, 64<<10), out: newOutbox(out, end), onEnd: end}
+	s.conn = jsonrpc2.NewConn(s.stream, jsonrpc2.WithCodec(codec{}))
+	s.conn.Go(context.WithoutCancel(ctx), s.handle)
+	<-connected.Done()
+
+	s.handling.Lock()
+	exitedEarly := s.stream.ended.Load() && !s.stopping
+	_, _ = s.shutdown(nil)
+	s.handling.Unlock()
+	s.stream.out.close()
+	switch cause := context.Cause(connected); {
+	case exitedEarly:
+		return errExitWithoutShutdown
+	case ctx.Err() != nil || errors.Is(cause, io.EOF):
+		return nil
+	default:
+		return cause
+	}
+}
+
+// handle never passes on the library's context: it is pooled, and dies when handle returns.
+func (s *server) handle(pooled context.Context, message *jsonrpc2.Request) (result any, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			s.Log.Error("a handler panicked", "method", message.Method(), "panic", fault, "stack", string(debug.Stack()))
+			result, err = nil, jsonrpc2.ErrInternal
+		}
+		if err != nil && !message.IsCall() {
+			// Returning it would end the connection.
+			s.Log.Warn("ignored a notification", "method", message.Method(), "cause", err)
+			err = nil
+		}
+	}()
+	result, err = s.dispatch(message)
+	if answer, waits := result.(later); waits && message.IsCall() {
+		ctx, forget := s.cancellable(message.ID())
+		defer forget()
+		jsonrpc2.Async(pooled)
+		if result, err = answer(ctx); errors.Is(err, context.Canceled) {
+			err = protocol.ErrRequestCancelled
+		}
+	}
+	if _, coded := errors.AsType[*jsonrpc2.Error](err); err != nil && !coded {
+		err = jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), err.Error())
+	}
+	return result, err
+}
+
+func (s *server) dispatch(message *jsonrpc2.Request) (any, error) {
+	s.handling.Lock()
+	defer s.handling.Unlock()
+	name := message.Method()
+	handler, known := methods[name]
+	switch {
+	case name == protocol.MethodExit:
+		s.stream.ended.Store(true)
+		return nil, nil
+	case !known && !message.IsCall():
+		return nil, nil
+	case s.stopping:
+		return nil, jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server is shutting down")
+	case s.engine == nil && name != protocol.MethodInitialize:
+		return nil, jsonrpc2.NewError(jsonrpc2.ServerNotInitialized, "send initialize first")
+	case !known:
+		return nil, jsonrpc2.ErrMethodNotFound
+	}
+	return handler(s, message.Params())
+}
+
+// cancellable returns a context that $/cancelRequest for id ends.
+func (s *server) cancellable(id jsonrpc2.ID) (context.Context, func()) {
+	ctx, cancel := context.WithCancel(s.ctx)
+	s.handling.Lock()
+	defer s.handling.Unlock()
+	s.waiting[id] = cancel
+	return ctx, func() {
+		cancel()
+		s.handling.Lock()
+		defer s.handling.Unlock()
+		delete(s.waiting, id)
+	}
+}
+
+func (s *server) cancelRequest(params struct {
+	ID any `json:"id"`
+},
+) error {
+	var id jsonrpc2.ID
+	switch given := params.ID.(type) {
+	case float64:
+		id = jsonrpc2.NewNumberID(int64(given))
+	case string:
+		id = jsonrpc2.NewStringID(given)
+	}
+	if cancel, ok := s.waiting[id]; ok {
+		cancel()
+	}
+	return nil
+}

@@ -1,0 +1,232 @@
+package predict
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"predict-lsp/context/redact"
+	"predict-lsp/internal/settings"
+	"predict-lsp/predict/internal/budget"
+	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/local"
+	"predict-lsp/predict/internal/rank"
+	"predict-lsp/predict/internal/similar"
+	"predict-lsp/predict/internal/store"
+)
+
+// startGrace is how long after start-up a request still waits for the store, so that the first suggestion is personal.
+const startGrace = 150 * time.Millisecond
+
+// largeUpdate is the most prompts learnt in one hold of the lock.
+const largeUpdate = 100
+
+var backoffPlace = store.Place{Kind: "backoff"}
+
+// memory is what the engine knows of the person.
+type memory struct {
+	model       *local.Model
+	calibration rank.Calibration
+	cut         float64
+	backoff     budget.Backoff
+	learnt      map[store.Key]bool // lately, in this process; the store knows the rest
+
+	store    *store.Store  // nil while it is being opened
+	opened   chan struct{} // closed once store is set
+	since    time.Time
+	readOnly bool
+	state    string // for the status
+
+	queued     []func(*store.Store) // writes made while it is being opened
+	rebuilding bool
+	meanwhile  []candidate.Prompt // learnt while a new model is being built
+}
+
+func (e *Engine) startMemory(s settings.Settings) {
+	e.memory = memory{model: local.New(), cut: similar.Cut, learnt: map[store.Key]bool{}, since: time.Now()}
+	e.jobs.Go("warm", func() {
+		local.Warm()
+		redact.Warm()
+	})
+	e.locked(func() { e.openMemory(s) })
+}
+
+func (e *Engine) writes(s settings.Settings) bool {
+	return !s.Private() && (e.options.Memory != Consult || s.Model != "")
+}
+
+// needMemory reopens a store that was opened read-only, once settings let something be kept.
+func (e *Engine) needMemory(s settings.Settings) {
+	if e.memory.readOnly && e.writes(s) {
+		e.openMemory(s)
+	}
+}
+
+func (e *Engine) openMemory(s settings.Settings) {
+	m := &e.memory
+	earlier, opened, readOnly := m.opened, make(chan struct{}), !e.writes(s)
+	retired := m.store
+	m.store, m.opened, m.readOnly, m.rebuilding, m.state = nil, opened, readOnly, true, "Loading."
+	e.jobs.Go("open the store", func() {
+		defer close(opened)
+		if earlier != nil {
+			<-earlier
+			e.closeStore(retired)
+		}
+		kept, prompts, state := e.readStore(s, readOnly)
+		e.recall(kept)
+		model := local.New()
+		model.Learn(prompts...)
+		current := false
+		e.locked(func() {
+			if current = m.opened == opened; !current {
+				return
+			}
+			m.store, m.state = kept, state
+			for _, write := range m.queued {
+				write(kept)
+			}
+			m.queued = nil
+			e.adopt(model)
+		})
+		if !current {
+			e.closeStore(kept)
+		} else if err := kept.Watch(e.update); err != nil {
+			e.log.Warn("other editors' prompts will come late", "cause", err)
+		}
+	})
+}
+
+// readStore falls back to a store in memory, which leaves a damaged, newer or locked one as it is.
+func (e *Engine) readStore(s settings.Settings, readOnly bool) (*store.Store, []candidate.Prompt, string) {
+	if e.options.Memory == Scratch {
+		return store.InMemory(), nil, "Nothing is kept."
+	}
+	// Shutdown waits a little for this, or a prompt sent just after start-up would be lost.
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	defer context.AfterFunc(e.ctx, func() { time.AfterFunc(time.Second, cancel) })()
+	var kept *store.Store
+	var prompts []candidate.Prompt
+	dir, err := settings.DataDir()
+	if err == nil {
+		kept, err = store.Open(ctx, store.Options{
+			Dir: dir, KeyCommand: s.StoreKeyCommand, ReadOnly: readOnly, Log: e.log,
+			OnFailure: func(err error) { e.problem("New prompts are not being saved: %v", err) },
+		})
+	}
+	if err == nil {
+		if prompts, err = kept.Load(ctx); err == nil {
+			return kept, prompts, "Kept in " + dir + "."
+		}
+		e.closeStore(kept)
+	}
+	state := fmt.Sprintf("Carrying on in memory only: %v", err)
+	if ctx.Err() == nil {
+		e.problem("%s", state)
+	}
+	return store.InMemory(), nil, state
+}
+
+func (e *Engine) closeStore(kept *store.Store) {
+	if kept == nil {
+		return
+	}
+	if err := kept.Close(); err != nil {
+		e.log.Warn("closing the store", "cause", err)
+	}
+}
+
+// recall reads what outcomes have taught so far.
+func (e *Engine) recall(kept *store.Store) {
+	stored, err := kept.Calibration(e.ctx)
+	if err != nil {
+		e.log.Debug("reading the calibration", "cause", err)
+		return
+	}
+	calibration := rank.Calibration{Local: stored.Local, Agreements: map[rank.Agreement]rank.Tally{}}
+	for _, a := range stored.Agreements {
+		calibration.Agreements[rank.Agreement{Votes: a.Votes, Samples: a.Samples}] = rank.Tally{Shown: a.Shown, Right: a.Right}
+	}
+	backoff, _, _ := store.NoteAt[budget.Backoff](e.ctx, kept, backoffPlace) // without it, counting starts afresh
+	e.locked(func() {
+		e.memory.calibration, e.memory.backoff, e.memory.cut = calibration, backoff, similar.Cut
+		if stored.Cut > 0 {
+			e.memory.cut = stored.Cut
+		}
+	})
+}
+
+// adopt replaces the local model with one built off the lock.
+func (e *Engine) adopt(model *local.Model) {
+	m := &e.memory
+	model.Learn(m.meanwhile...)
+	m.model, m.meanwhile, m.rebuilding = model, nil, false
+	for b := range e.boxes {
+		b.reconsider()
+	}
+}
+
+// update takes in what other editors, import and forget did to the store.
+func (e *Engine) update(news store.Update) {
+	if !news.Forgot {
+		for rest := news.Prompts; len(rest) > 0; rest = rest[min(largeUpdate, len(rest)):] {
+			e.locked(func() { e.memory.model.Learn(rest[:min(largeUpdate, len(rest))]...) })
+		}
+		return
+	}
+	var kept *store.Store
+	e.locked(func() { e.memory.rebuilding, kept = true, e.memory.store })
+	model := local.New()
+	model.Learn(news.Prompts...)
+	if kept != nil {
+		e.recall(kept)
+	}
+	e.locked(func() {
+		e.forgetRounds()
+		for b := range e.boxes {
+			b.forgetSuggestions()
+		}
+		e.adopt(model)
+	})
+}
+
+// keep makes a queued write to the store, now or once it is open.
+func (e *Engine) keep(write func(*store.Store)) {
+	if m := &e.memory; m.store != nil {
+		write(m.store)
+	} else {
+		m.queued = append(m.queued, write)
+	}
+}
+
+// openStore waits for the store. Call it without the lock.
+func (e *Engine) openStore(ctx context.Context) (*store.Store, error) {
+	for {
+		var kept *store.Store
+		var opened chan struct{}
+		if e.locked(func() { kept, opened = e.memory.store, e.memory.opened }); kept != nil {
+			return kept, nil
+		}
+		select {
+		case <-opened:
+			// Either the store is set, or it is being opened anew. Only a panic while opening leaves it neither.
+			var stuck bool
+			if e.locked(func() { stuck = e.memory.store == nil && e.memory.opened == opened }); stuck {
+				return nil, errors.New("the store could not be opened")
+			}
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// awaitStart gives the store the rest of startGrace.
+func (e *Engine) awaitStart() {
+	if left := startGrace - time.Since(e.memory.since); left > 0 {
+		ctx, cancel := context.WithTimeout(e.ctx, left)
+		defer cancel()
+		_, _ = e.openStore(ctx) // a late store only means a less personal first answer
+	}
+}
