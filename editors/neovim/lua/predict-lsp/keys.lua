@@ -1,0 +1,103 @@
+-- Borrows keys while ghost text shows and gives them back when it goes, so that their owners need not know of us.
+local config = require("predict-lsp.config")
+
+local api = vim.api
+
+local M = {}
+
+---Each returns whether there was ghost text to act on.
+---@type table<predict-lsp.Action, fun(): boolean>
+M.actions = {}
+
+---@class predict-lsp.Loan
+---@field buf integer
+---@field mode string
+---@field key string
+---@field callback function ours
+---@field owner table the mapping that had the key, as maparg() gives it; empty when there was none
+
+---@type predict-lsp.Loan[]
+local loans = {}
+
+---@param key string
+---@param mode string
+---@return table
+local function mapping(key, mode)
+  return vim.fn.maparg(key, mode, false, true)
+end
+
+---@param loan predict-lsp.Loan
+---@return boolean
+local function is_on_top(loan)
+  return mapping(loan.key, loan.mode).callback == loan.callback
+end
+
+function M.give_back()
+  for _, loan in ipairs(loans) do
+    if api.nvim_buf_is_valid(loan.buf) then
+      api.nvim_buf_call(loan.buf, function()
+        if is_on_top(loan) then
+          api.nvim_buf_del_keymap(loan.buf, loan.mode, loan.key)
+          if loan.owner.buffer == 1 then
+            vim.fn.mapset(loan.mode, false, loan.owner)
+          end
+        end
+      end)
+    end
+  end
+  loans = {}
+end
+
+local owner_alias = "<Plug>(predict-lsp-key-owner)"
+local passing_on = false
+
+---Does what the key did before it was borrowed.
+---@param loan predict-lsp.Loan
+local function pass_on(loan)
+  local keys, flags = loan.key, "in"
+  if is_on_top(loan) then
+    M.give_back()
+    flags = "i"
+  elseif next(loan.owner) and not passing_on then
+    -- A plugin has mapped over us and keeps us as its fallback, so the key itself would come straight back here.
+    -- So would an owner that maps the key to itself, which passing_on catches.
+    local alias = { lhs = owner_alias, lhsraw = vim.keycode(owner_alias), buffer = 1 }
+    local owner = vim.tbl_extend("force", loan.owner, alias)
+    owner.lhsrawalt = nil
+    vim.fn.mapset(loan.mode, false, owner)
+    keys, flags, passing_on = owner_alias, "i", true
+    vim.schedule(function()
+      passing_on = false
+    end)
+  end
+  api.nvim_feedkeys(vim.keycode(keys), flags, false)
+end
+
+---Takes the keys in the current buffer.
+---@param mode "i"|"n"
+function M.borrow(mode)
+  local buf = api.nvim_get_current_buf()
+  if loans[1] and loans[1].buf == buf and loans[1].mode == mode and vim.iter(loans):all(is_on_top) then
+    return
+  end
+  M.give_back()
+  for action, run in pairs(M.actions) do
+    for _, key in ipairs(config.keys(action)) do
+      local loan = { buf = buf, mode = mode, key = key, owner = mapping(key, mode) }
+      loan.callback = function()
+        if not run() then
+          pass_on(loan)
+        end
+      end
+      vim.keymap.set(mode, key, loan.callback, { buffer = buf, nowait = true, desc = "predict-lsp: " .. action })
+      table.insert(loans, 1, loan)
+    end
+  end
+end
+
+---@return integer? buf where keys are borrowed now
+function M.borrowed_in()
+  return loans[1] and loans[1].buf
+end
+
+return M
