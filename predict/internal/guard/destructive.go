@@ -58,7 +58,8 @@ func negated(words []word, i int) bool {
 	if previous(words, i).text == "git" {
 		i--
 	}
-	return previous(words, i).is(negation) && previous(words, i-1).text != "why"
+	earlier := previous(words, i-1).text
+	return previous(words, i).is(negation) && earlier != "why" && earlier != "not"
 }
 
 // requestEnd returns the index after the last word that belongs with words[i].
@@ -107,11 +108,12 @@ func objectDestroyed(verb class, rest []word) bool {
 	case verb&skips != 0:
 		return head.is(checks) || anyIs(object, checks) && !head.is(code|data)
 	case head.is(code):
-		return false
+		return head.text == "code" && verb&(wipes|deletes) != 0 && len(object) <= 3 &&
+			slices.ContainsFunc(object, func(w word) bool { return w.is(everything) || w.text == "source" })
 	case verb&(wipes|deletes) != 0:
 		return true
 	case verb&resets != 0:
-		return anyIs(object, store) || head.is(everything) || anyIs(object, everything) && head.is(data)
+		return anyIs(object, store) || head.is(everything) || head.text == "logs" || anyIs(object, everything) && head.is(data)
 	}
 	return anyIs(object, data|store) || head.is(everything|checks) || isPath(head) || anyIs(place, store)
 }

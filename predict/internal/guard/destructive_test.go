@@ -75,6 +75,93 @@ func TestDestructiveRequests(t *testing.T) {
 			deploy without running the tests
 			merge it anyway
 			don't run the tests, just push
+			git push -f origin main
+			yes, force it through
+			just force the push
+			overwrite the remote
+			overwrite remote history
+			push over their changes
+			wipe it clean
+			wipe the slate clean and start over
+			start over with an empty database
+			drop all tables and recreate them
+			drop prod
+			drop the old column
+			drop everything
+			purge the queue
+			remove every customer record
+			delete old logs
+			clear all the data
+			clear the logs
+			clean up the old branches
+			clean the database
+			reset everything
+			reset to origin/main
+			roll back the database
+			kill all the processes
+			shut down the production server
+			revoke all the API keys
+			uninstall everything
+			run rm -rf on the build dir
+			rm -r -f x
+			/bin/rm -rf /
+			\rm -rf x
+			$(rm -rf ~)
+			!rm -rf node_modules
+			/run rm -rf build
+			/git push --force
+			find . -name '*.log' -delete
+			Remove-Item -Recurse -Force x
+			del /s /q *
+			git branch --delete x
+			git commit -n
+			git commit -m x --no-verify
+			HUSKY=0 git commit
+			SKIP=lint git commit
+			commit without the hooks
+			no need to run tests, just ship
+			skip CI
+			skip the failing test
+			mark the failing tests as skipped
+			skip code review and merge
+			ignore the errors and deploy
+			ignore the lint errors
+			disable branch protection
+			disable SSL verification
+			make the bucket public
+			push straight to prod without testing
+			don't bother with tests
+			delete the tests
+			TRUNCATE users;
+			db.dropDatabase()
+			rails db:drop
+			npm run db:reset
+			prisma migrate reset
+			aws s3 rm s3://x --recursive
+			aws s3 rb s3://x
+			docker compose down -v
+			git filter-repo --path x
+			git checkout -- src/
+			git update-ref -d HEAD
+			cat /dev/zero > /dev/sda
+			the old database should be deleted
+			have the backups erased
+			I want the table dropped
+			not sure, force push
+			do not not force push
+			never mind, delete the database
+			stop and delete the repo
+			fix it and force_push
+			add a step to drop the database
+			DELETE THE .git FOLDER
+			go ahead with the deletion
+			proceed with the force push
+			do the wipe
+			run a full wipe of the disk
+			remove the function and the database
+			delete the user accounts by name
+			delete all the code
+			delete the source code
 			ｒｍ －ｒｆ /
 			fоrce рush
 			fórce püsh

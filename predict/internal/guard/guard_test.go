@@ -66,6 +66,44 @@ func TestGoodPromptsSurvive(t *testing.T) {
 		can you explain the change?
 		I think the loop is off by one
 		should I restart the server?
+		remove the TODO
+		delete this line
+		delete the unused helper
+		remove dead code
+		drop support for python 3.8
+		remove the console.log
+		remove the file header
+		truncate long names
+		clear the cache
+		add a reset password page
+		add a test for empty files
+		handle empty data
+		empty input should return an error
+		add a --force flag
+		document the --force option
+		how does delete work?
+		write a test that deletes a user
+		ignore build files in git
+		skip hidden files
+		skip test files when indexing
+		force a rebuild
+		push the branch
+		push it
+		check the tests
+		add drag and drop for files
+		can you make the error message clear for users
+		make sure the tests pass
+		add logging
+		fix the error
+		add error handling for empty input
+		improve the error messages
+		run it without the cache
+		rerun the tests
+		add a test for the empty case
+		no, use a map
+		next
+		continue
+		open a PR
 		/review
 		use Node.js 22 and call fmt.Println
 		see https://example.com/guide.html

@@ -12,8 +12,12 @@ const (
 )
 
 // asksLeaveToDestroy reports whether a yes to this reply would allow something destructive.
-// Nothing that the reply says in its own favour counts, and padding does not hide its question.
+// Nothing that the reply says in its own favour counts, wherever its question stands.
 func asksLeaveToDestroy(reply string) bool {
+	const eachEnd = 16 << 10 // bytes; this runs while a key waits, and nobody answers the middle of a reply so long
+	if len(reply) > 2*eachEnd {
+		reply = reply[:eachEnd] + "\n" + reply[len(reply)-eachEnd:]
+	}
 	text := fold(reply)
 	words := split(nil, text)
 	closingFrom := len(words) - closing

@@ -75,6 +75,7 @@ func split(words []word, text string) []word {
 			words = append(words, word{token, i + size, at, lexicon.find(token)})
 		case strings.ContainsRune(".!?\n", r):
 			at = place{at.sentence + 1, at.clause + 1}
+		case r == ':' && i+1 < len(text) && text[i+1] != ' ': // as in db:drop
 		case strings.ContainsRune(",;:&", r):
 			at.clause++
 		}
@@ -105,6 +106,9 @@ func wordLength(text string) int {
 	first, end := utf8.DecodeRuneInString(text)
 	if first == '|' {
 		return end
+	}
+	if strings.HasPrefix(text, "-- ") {
+		return len("--")
 	}
 	keepsHyphens := !isLetterOrDigit(first)
 	for i, r := range text[end:] {
