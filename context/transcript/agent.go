@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode"
 )
 
 // claudeRule is in the line that ends Claude Code's quotation of its last reply.
@@ -42,7 +43,7 @@ func PromptStart(host, text string) int {
 	for start := len(text) - len(strings.TrimPrefix(text, "\uFEFF")); start < len(text); {
 		line, next := lineAt(text, start)
 		// The reply may itself quote the rule, so the last one among the comment lines counts.
-		if strings.Contains(line, claudeRule) {
+		if before, _, ruled := strings.Cut(line, claudeRule); ruled && (line[0] == '#' || !strings.ContainsFunc(before, unicode.IsLetter)) {
 			prompt = next
 		} else if !strings.HasPrefix(line, "#") && (prompt > 0 || !isBlank(line)) {
 			break

@@ -65,6 +65,7 @@ func addAiderPrompt(out *builder, prompt, echo string) string {
 	}
 	switch {
 	case prompt == "" || prompt == "<blank>":
+	case strings.Contains(prompt, "? (Y)es/(N)o") && !strings.Contains(prompt, "\n"): // an answer given for a whole group of questions
 	case prompt == echo, hasAnyPrefix(prompt, "# Fix any errors below", "# Question:"):
 		out.waiting = true
 	case hasAnyPrefix(prompt, "/ask", "/code", "/architect", "/context", "/help"):
@@ -98,13 +99,13 @@ func readAiderReply(out *builder, body string, trimmed bool) {
 		if own = false; strings.HasPrefix(line, aiderPrompt) && body[next-1] != '\n' {
 			break // a prompt that is still being written
 		}
-		if owed && !isBlank(line) {
+		if owed && !isBlank(line) && out.reply.status != chat.Cancelled {
 			out.mark("") // a retry worked
 		}
 		reply.WriteString(line)
 		reply.WriteByte('\n')
 	}
-	out.say(reply.String(), noTime)
+	out.say(withoutThinking(reply.String()), noTime)
 }
 
 func readAiderOutput(out *builder, line string) {

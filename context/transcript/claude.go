@@ -208,7 +208,10 @@ func (r *claudeReader) assistant(out *builder, record *claudeRecord) {
 		out.mark(chat.Failed)
 		return
 	}
-	if record.message.Get("model").Str == "<synthetic>" {
+	if record.message.Get("model").Str == "<synthetic>" { // closes a turn that was left open when the agent quit
+		if out.reply.status == chat.Unfinished {
+			out.mark(chat.Cancelled)
+		}
 		out.waiting = false
 		return
 	}

@@ -21,7 +21,7 @@ func claudeTyped(text string) (string, claudeKind) {
 		return "", claudeInterruption
 	case hasAnyPrefix(text, "<local-command-", "<bash-stdout", "<bash-stderr"):
 		return "", claudeCommandOutput
-	case text == "" || hasAnyPrefix(text, claudeInjections...):
+	case text == "" || text == "Continue from where you left off." || hasAnyPrefix(text, claudeInjections...):
 		return "", claudeInjected
 	case strings.HasPrefix(text, "<bash-input>"):
 		command, _ := between(text, "<bash-input>", "</bash-input>")

@@ -41,7 +41,9 @@ func (r *codexReader) line(out *builder, text string) error {
 	case "response_item":
 		r.item(out, text)
 	}
-	r.afterHeader = kind == "session_meta"
+	if kind != "" {
+		r.afterHeader = kind == "session_meta"
+	}
 	return nil
 }
 
@@ -64,6 +66,8 @@ func (r *codexReader) event(out *builder, line string) {
 		}
 	case "agent_message":
 		r.message(out, line, payload(line, "message").Str, payload(line, "phase").Str)
+	case "item_completed":
+		r.completed(out, line)
 	case "task_started", "turn_started":
 		r.inTask = true
 	case "task_complete", "turn_complete":
@@ -79,14 +83,35 @@ func (r *codexReader) event(out *builder, line string) {
 		out.say(payload(line, "message").Str, timeOf(gjson.Get(line, "timestamp")))
 		out.mark(chat.Failed)
 	case "patch_apply_end":
-		readCodexPatchEnd(out, gjson.Get(line, "payload"))
+		readCodexChanges(out, payload(line, "call_id").Str, payload(line, "changes"), payload(line, "success").Type == gjson.False)
 	case "exec_command_end":
-		each(payload(line, "parsed_cmd"), func(command gjson.Result) {
-			if command.Get("type").Str == "read" {
-				out.looked(command.Get("path").Str)
-			}
-		})
+		readCodexCommands(out, payload(line, "parsed_cmd"))
 	}
+}
+
+// completed reads the one event that newer rollouts write in place of several kinds.
+func (r *codexReader) completed(out *builder, line string) {
+	switch payload(line, "item.type").Str {
+	case "UserMessage":
+		r.prompt(out, line, joinedText(payload(line, "item.content")))
+	case "AgentMessage":
+		r.message(out, line, joinedText(payload(line, "item.content")), payload(line, "item.phase").Str)
+	case "Plan":
+		r.message(out, line, payload(line, "item.text").Str, "")
+	case "FileChange":
+		status := payload(line, "item.status").Str
+		readCodexChanges(out, payload(line, "item.id").Str, payload(line, "item.changes"), status == "failed" || status == "declined")
+	case "CommandExecution":
+		readCodexCommands(out, payload(line, "item.parsed_cmd"))
+	}
+}
+
+func readCodexCommands(out *builder, commands gjson.Result) {
+	each(commands, func(command gjson.Result) {
+		if command.Get("type").Str == "read" {
+			out.looked(command.Get("path").Str)
+		}
+	})
 }
 
 func (r *codexReader) prompt(out *builder, line, text string) {
@@ -165,12 +190,12 @@ func readCodexPatch(out *builder, call, text string) {
 	}
 }
 
-func readCodexPatchEnd(out *builder, end gjson.Result) {
-	call := end.Get("call_id").Str
-	if end.Get("success").Type == gjson.False {
+// readCodexChanges reads how a patch ended. The patch itself, if it was logged, has the files in their order.
+func readCodexChanges(out *builder, call string, changes gjson.Result, failed bool) {
+	if failed {
 		out.undo(call)
 	} else if !out.hasEdit(call) {
-		end.Get("changes").ForEach(func(path, _ gjson.Result) bool {
+		changes.ForEach(func(path, _ gjson.Result) bool {
 			out.edited(call, path.Str)
 			return true
 		})

@@ -17,7 +17,7 @@ type preamble struct {
 // open settles the dialect of a text transcript and splits it. It gives up on other text within the first lines.
 func (d *dialect) open(text string) ([]section, bool) {
 	start, before, first := d.findFirstMarker(text)
-	plain := first.family == headings || first.family == labels
+	plain := first.family == headings || first.family == ruledHeadings || first.family == labels
 	if first.kind == 0 || before.prose > maxProseLines && (plain || !before.ruled) {
 		return nil, false
 	}
@@ -30,7 +30,8 @@ func (d *dialect) open(text string) ([]section, bool) {
 	if d.host == "" && (first.name == "me" || first.family == unsettled) && strings.Contains(last.body(text), "> Context:") {
 		d.host = hostCodeCompanion
 	}
-	return sections, !plain || d.host != "" && before.headings <= 1 || readsAsChat(text, before, sections)
+	plugin := d.host != "" && before.prose == 0 && first.kind == opensPrompt
+	return sections, !plain || plugin || readsAsChat(text, before, sections)
 }
 
 func (d *dialect) findFirstMarker(text string) (start int, before preamble, first marker) {
@@ -54,8 +55,8 @@ func (d *dialect) findFirstMarker(text string) (start int, before preamble, firs
 			if strings.HasSuffix(line, closer) {
 				closer = ""
 			}
-		case lines == 1 && line == "---":
-			closer = "---"
+		case lines == 1 && (line == "---" || line == "```yaml"):
+			closer = line[:3]
 		case strings.HasPrefix(line, "<!--"):
 			if !strings.HasSuffix(line, "-->") {
 				closer = "-->"

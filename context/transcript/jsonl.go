@@ -49,9 +49,12 @@ func (r *turnsReader) line(out *builder, text string) error {
 	return nil
 }
 
-func (r *turnsReader) flush(_ *builder, last string) error {
-	if !r.seen || !isBlank(last) {
+func (r *turnsReader) flush(out *builder, last string) error {
+	if r.broken != nil && (!r.seen || !isBlank(last)) {
 		return r.broken
+	}
+	if err := checkJSON(last); err != nil && !errors.Is(err, errCutShort) {
+		return fmt.Errorf("line %d: %w", out.line+1, err)
 	}
 	return nil
 }
@@ -82,7 +85,7 @@ func readTurn(out *builder, record gjson.Result) error {
 		Files:   stringList(record.Get("files")),
 		Read:    stringList(record.Get("read")),
 		Todos:   stringList(record.Get("todos")),
-		Time:    parseTime(strings.ToUpper(strings.TrimSpace(stamp.Str)), time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05", time.DateTime, time.DateOnly),
+		Time:    parseTime(strings.ToUpper(strings.TrimSpace(stamp.Str)), turnTimeLayouts...),
 		Status:  statuses[strings.ToLower(strings.TrimSpace(record.Get("status").Str))],
 	}
 	if content.Type != gjson.String && !content.IsArray() && (turn.Role == chat.User || content.Type != gjson.Null) {
@@ -92,13 +95,16 @@ func readTurn(out *builder, record gjson.Result) error {
 		return fmt.Errorf(`"time" is %.40q, but must be RFC 3339, such as 2026-01-31T09:30:00Z`, stamp.String())
 	}
 	origin := Origin{Format: "jsonl", Host: clean(record.Get("host").Str), Root: record.Get("root").Str}
-	if id := record.Get("conversation").String(); id != out.conversation || origin.Host != "" || origin.Root != "" || out.origin.Format == "" {
+	if id := record.Get("conversation").String(); id == "" || id != out.conversation || origin.Host != "" || origin.Root != "" {
 		out.begin(origin, id)
 	}
 	out.send(turn)
 	out.waiting = turn.Status == chat.Unfinished
 	return nil
 }
+
+// turnTimeLayouts are RFC 3339 and its looser spellings, which are taken as UTC.
+var turnTimeLayouts = []string{time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05", time.DateTime, time.DateOnly}
 
 var statuses = map[string]chat.Status{
 	"failed": chat.Failed, "cancelled": chat.Cancelled, "canceled": chat.Cancelled, "unfinished": chat.Unfinished,

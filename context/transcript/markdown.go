@@ -106,6 +106,8 @@ func readsAsChat(text string, before preamble, sections []section) bool {
 		return false
 	case changes >= 2:
 		return true
+	case changes == 1 && first.kind != opensPrompt: // a greeting, unless it is the title of a page about an assistant
+		return before.prose == 0 && (isBlank(firstBody) || first.level == sections[1].level) && !hasSiblingHeading(text[first.bodyStart:], sections[1].level)
 	case changes == 1:
 		return before.prose == 0 || first.level != 1 && !hasSiblingHeading(text[first.bodyStart:], first.level)
 	case before.prose > 0 || first.kind != opensPrompt:

@@ -133,7 +133,7 @@ func (p *parser) detect(line string) {
 		p.reader = recordReader(line)
 	case p.records+p.titles == 0 && strings.HasSuffix(strings.TrimSpace(line), "}"):
 		p.reader = &turnsReader{}
-	case p.records+p.titles == 0:
+	case p.records == 0 && (p.titles == 0 || len(strings.TrimSpace(line)) == 1):
 		p.reader = &documentReader{}
 	default:
 		p.records++

@@ -44,6 +44,9 @@ func vimAIMarker(line string) marker {
 	if hasPrefixFold(line, "<<< error ") { // followed by the cause
 		return marker{family: arrows, kind: opensFailure, host: hostVimAI, inline: len("<<< error")}
 	}
+	if strings.HasPrefix(line, "<<< answering") { // followed by a spinner
+		line = "<<< thinking"
+	}
 	return marker{family: arrows, kind: vimAINames[strings.ToLower(strings.TrimSpace(line))], host: hostVimAI}
 }
 
@@ -79,10 +82,7 @@ func (d *dialect) promptText(body string) (typed string, onContext bool) {
 
 // replyText returns a reply's section without the model's reasoning.
 func (d *dialect) replyText(body string) string {
-	body = strings.TrimSpace(withUnixLines(body))
-	if strings.HasPrefix(body, "<think>") {
-		_, body, _ = strings.Cut(body, "</think>")
-	}
+	body = withoutThinking(withUnixLines(body))
 	if d.host != hostCodeCompanion || !strings.Contains(body, "### Reasoning") {
 		return body
 	}
@@ -99,6 +99,16 @@ func (d *dialect) replyText(body string) string {
 		}
 	}
 	return kept.String()
+}
+
+// withoutThinking removes the element in which a model reasons before it answers: think, thinking or aider's thinking-content-ID.
+func withoutThinking(reply string) string {
+	reply = strings.TrimSpace(reply)
+	if strings.HasPrefix(reply, "<think") {
+		name, _ := between(reply, "<", ">")
+		_, reply, _ = strings.Cut(reply, "</"+name+">")
+	}
+	return reply
 }
 
 func withUnixLines(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }

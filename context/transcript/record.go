@@ -34,7 +34,7 @@ func texts(content gjson.Result) []string {
 	}
 	var parts []string
 	each(content, func(block gjson.Result) {
-		if strings.HasSuffix(block.Get("type").Str, "text") {
+		if strings.HasSuffix(strings.ToLower(block.Get("type").Str), "text") {
 			parts = append(parts, block.Get("text").Str)
 		}
 	})

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"time"
+	"unicode"
 
 	"predict-lsp/context/chat"
 )
@@ -133,7 +134,7 @@ func readSpecStoryReply(out *builder, body string) string {
 
 // cutHiddenBlock cuts a think, details or tool-use element off the start of text. One that is never closed takes the rest.
 func cutHiddenBlock(text string) (block, rest string) {
-	for _, name := range [...]string{"think", "details", "tool-use"} {
+	for _, name := range [...]string{"think", "thinking", "details", "tool-use"} {
 		if open := "<" + name; hasAnyPrefix(strings.TrimLeft(text, " "), open+">", open+" ") {
 			end := elementEnd(text, open, "</"+name+">")
 			return text[:end], text[end:]
@@ -148,7 +149,7 @@ func elementEnd(text, open, closing string) int {
 	for start := 0; start < len(text); {
 		line, next := lineAt(text, start)
 		// A tool's output may quote these tags in a diff or a listing, where they do not start a line.
-		if open == "<think" || strings.HasPrefix(strings.TrimLeft(line, " "), "<") || open == "<details" && strings.HasSuffix(line, closing) {
+		if strings.HasPrefix(open, "<think") || strings.HasPrefix(strings.TrimLeft(line, " "), "<") || open == "<details" && strings.HasSuffix(line, closing) {
 			depth += strings.Count(line, open) - strings.Count(line, closing)
 		}
 		if at := strings.LastIndex(line, closing); depth <= 0 && at >= 0 {
@@ -177,7 +178,7 @@ func readSpecStoryTool(out *builder, block string) {
 		out.todos = nil
 		for line := range strings.Lines(block) {
 			if box, todo, _ := strings.Cut(line, "] "); strings.HasPrefix(box, "- [") && !strings.EqualFold(box, "- [x") {
-				out.todos = append(out.todos, clean(strings.TrimSpace(todo)))
+				out.todos = append(out.todos, clean(strings.TrimSpace(strings.TrimLeftFunc(todo, isPriorityIcon))))
 			}
 		}
 	case tool == "" || strings.Contains(tool, "edit") || strings.Contains(tool, "write"):
@@ -186,6 +187,8 @@ func readSpecStoryTool(out *builder, block string) {
 		}
 	}
 }
+
+func isPriorityIcon(r rune) bool { return unicode.In(r, unicode.So, unicode.Variation_Selector) }
 
 // noteSpecStoryFile reports whether a line is a tool's note of a file that it edited or read.
 func noteSpecStoryFile(out *builder, line string) bool {
