@@ -17,7 +17,7 @@ linters:
     depguard:
       rules:
         protocol-stays-in-lsp:
-          files: ["!**/lsp/**", "!**/bench/**", "!$test"]
+          files: ["!**/lsp/**", "!**/bench/**", "!**/internal/lsptest/**", "!$test"]
           deny:
             - { pkg: go.lsp.dev, desc: only lsp speaks the protocol }
         openai-stays-in-model:
