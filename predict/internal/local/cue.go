@@ -53,6 +53,11 @@ func (c cue) likeness(other cue) float32 {
 	return float32(bits.OnesCount64(c.ending&other.ending)) / float32(max(1, bits.OnesCount64(c.ending|other.ending)))
 }
 
+// resemblance is 1 for replies of the same kinds, and halves with each kind in which they differ.
+func (c cue) resemblance(other cue) float32 {
+	return 1 / float32(int(1)<<bits.OnesCount32(uint32(c.kinds^other.kinds)))
+}
+
 const endingField = "end:"
 
 // CueOf describes the reply that the next prompt answers, for candidate.Prompt.Cue. It holds no text.

@@ -42,6 +42,8 @@ type sent struct {
 	cue                         cue
 	start                       int32 // its first place in the stream
 	habit                       int32
+	intent                      intent
+	ends                        bool // it ends the conversation
 	previous                    precedent
 	project, host, conversation label
 }
@@ -94,6 +96,8 @@ func (h *history) add(prompts []candidate.Prompt) {
 			project: labelOf(p.Project), host: labelOf(p.Host), conversation: labelOf(p.Conversation),
 		}
 		s.habit = h.count(&s)
+		s.intent, _ = intentOf(s.text)
+		s.ends = endsConversation(s.text)
 		h.prompts = append(h.prompts, s)
 	}
 	if len(h.prompts) > mostIndexed {

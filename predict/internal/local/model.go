@@ -13,7 +13,9 @@ import (
 
 // A Model is what has been learnt from one person's prompts.
 type Model struct {
+	*Fitted  // nil until first needed, so that New never waits for it
 	history  *history
+	scratch  gatherer
 	paths    map[projectPath]struct{}
 	commands map[string]map[string]int // by host, how often each led a prompt
 }
@@ -28,6 +30,29 @@ const historySlots = 1 << 19
 // New returns a model that knows only what was shipped with it.
 func New() *Model {
 	return &Model{history: newHistory(historySlots), paths: map[projectPath]struct{}{}, commands: map[string]map[string]int{}}
+}
+
+// NewWith returns a model that uses fitted in place of what was shipped.
+func NewWith(fitted *Fitted) *Model {
+	m := New()
+	m.Fitted = fitted
+	return m
+}
+
+func (m *Model) load() {
+	if m.Fitted == nil {
+		m.Fitted = shipped()
+	}
+}
+
+// histories returns the person's prompts, and those of the conversation that were never learnt.
+func (m *Model) histories(view *View) [2]*history { return [2]*history{m.history, view.unlearnt} }
+
+func (m *Model) gathererFor(view *View) *gatherer {
+	m.load()
+	view.meet(m)
+	m.scratch.Model, m.scratch.view = m, view
+	return &m.scratch
 }
 
 // Learn takes in prompts that the person sent, oldest first. It skips pastes.
@@ -73,7 +98,9 @@ func (m *Model) TypedPath(path, project string) bool {
 }
 
 // Commands returns the /commands, @participants and $skills that led the person's prompts in host, most used first.
-func (m *Model) Commands(host string) []string { return mostUsed(m.commands[host], len(m.commands[host])) }
+func (m *Model) Commands(host string) []string {
+	return mostUsed(m.commands[host], len(m.commands[host]))
+}
 
 const (
 	voiceStep    = 16 // prompts between changes of Voice, so that a provider's prompt cache stays valid
@@ -97,7 +124,7 @@ func (m *Model) Voice(project string, n int) []string {
 func (m *Model) Openers(project, host string, n int) []string {
 	prompts := m.history.prompts
 	return m.typical(prompts[max(0, len(prompts)-openerSample):], project, n, func(s *sent) bool {
-		return s.cue.is(firstPrompt) && len(s.text) <= candidate.LongestGhost && m.usable(s.text, host)
+		return s.cue.is(firstPrompt) && len(s.text) <= candidate.LongestGhost && m.knowsCommand(s.text, host)
 	})
 }
 

@@ -1,7 +1,9 @@
 package local
 
 import (
+	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"predict-lsp/context/chat"
@@ -70,6 +72,17 @@ var (
 		},
 	}
 )
+
+// stockWords holds every word of every phrasebook, and the words that tell a prompt's intent.
+var stockWords = sync.OnceValue(func() map[key]bool {
+	texts := slices.Concat(intentWords[:]...)
+	for _, b := range append([]*phrasebook{&japanese, &chinese, &korean, &russian}, latinBooks...) {
+		texts = append(texts, b.yes, b.carryOn, b.fix, b.runTests, b.commit, b.why, b.addTests, b.review, b.option)
+	}
+	words := map[key]bool{}
+	eachToken(strings.Join(texts, " "), func(t token, _ int) { words[t.key] = true })
+	return words
+})
 
 // phrasebookFor picks the language of the last few turns: by script, then by common words.
 func phrasebookFor(turns []chat.Turn) *phrasebook {

@@ -1,12 +1,10 @@
 package local
 
 import (
-	"fmt"
-	"path"
+	"cmp"
 	"slices"
 	"strings"
 
-	"predict-lsp/context/chat"
 	"predict-lsp/predict/internal/candidate"
 )
 
@@ -20,63 +18,64 @@ const (
 	Eager
 )
 
-// Warm decodes the shipped prior, so that the first prediction need not.
-func Warm() {}
-
-func (m *Model) isEveryday(k key) bool {
-	return slices.ContainsFunc(phrases("yes|run|the|tests|commit|this|continue|fix|it"), func(w string) bool { return keyOf(w) == k })
+// bars returns what a wrong suggestion costs, and the chance from which a guess is shown.
+func (m *Model) bars(eagerness Eagerness) (caution, leastGuess float32) {
+	switch eagerness {
+	case Quiet:
+		return m.Caution + 6, m.LeastGuess * 3
+	case Eager:
+		return m.Caution - 1, m.LeastGuess / 2
+	default:
+		return m.Caution, m.LeastGuess
+	}
 }
 
-// Guesses returns the n likeliest whole prompts for an empty box, however unlikely.
-func (m *Model) Guesses(view *View, n int) []candidate.Candidate {
-	var texts []string
-	files := changedFiles(view.scene)
-	switch book := view.book; {
-	case view.cue.is(offer | question):
-		texts = []string{book.yes}
-	case view.cue.is(failure):
-		texts = []string{book.fix}
-	case view.cue.is(edit) && len(files) > 0:
-		texts = []string{fmt.Sprintf(book.addTests, files[0]), book.runTests}
-	case view.cue.is(edit):
-		texts = []string{book.runTests, book.commit}
+func offered(text string, p float32) candidate.Candidate {
+	return candidate.Candidate{Text: text, P: float64(p), Source: candidate.Local}
+}
+
+// Predict returns up to three candidates worth showing after typed, best first.
+func (m *Model) Predict(view *View, typed string, eagerness Eagerness) []candidate.Candidate {
+	m.load()
+	caution, leastGuess := m.bars(eagerness)
+	if strings.TrimSpace(typed) != "" {
+		return m.continueTyped(view, typed, caution)
 	}
 	var found []candidate.Candidate
-	for _, text := range firstOf(texts, n) {
-		found = append(found, candidate.Candidate{Text: text, P: 0.25, Source: candidate.Local})
+	for _, g := range firstOf(m.rankedGuesses(view), mostShown) {
+		if g.p >= leastGuess {
+			found = append(found, offered(typed+g.text, g.p))
+		}
 	}
 	return found
 }
 
-// Predict returns up to three candidates worth showing after typed, best first.
-func (m *Model) Predict(view *View, typed string, _ Eagerness) []candidate.Candidate {
-	if typed == "" {
-		return m.Guesses(view, 3)
-	}
+// Guesses returns the n likeliest whole prompts for the empty box, however unlikely.
+func (m *Model) Guesses(view *View, n int) []candidate.Candidate {
 	var found []candidate.Candidate
-	try := func(text, prefix string) {
-		if rest, ok := cutFold(text, prefix); ok && rest != "" && len(rest) <= candidate.LongestGhost && !strings.Contains(rest, "\n") {
-			found = append(found, candidate.Candidate{Text: typed + rest, P: 0.5, Source: candidate.Local})
+	for _, g := range firstOf(m.rankedGuesses(view), n) {
+		found = append(found, offered(g.text, g.p))
+	}
+	return found
+}
+
+func (m *Model) continueTyped(view *View, typed string, caution float32) []candidate.Candidate {
+	type choice struct {
+		ghost    string
+		p, worth float32
+	}
+	var best [mostShown]choice
+	for _, o := range m.Options(view, typed) {
+		if p, worth := Worth(m.Judge, o.Inputs[:], caution); worth > best[o.branch].worth {
+			best[o.branch] = choice{o.Ghost, p, worth}
 		}
 	}
-	for _, at := range slices.Backward(m.history.byPrefix.near(typed)) {
-		if b := &m.history.habits[at]; m.fits(b, view.project) && m.usable(b.text, view.scene.Host) {
-			try(b.text, typed)
+	slices.SortStableFunc(best[:], func(a, b choice) int { return cmp.Compare(b.worth, a.worth) })
+	var found []candidate.Candidate
+	for _, c := range best {
+		if c.ghost != "" {
+			found = append(found, offered(typed+c.ghost, c.p))
 		}
 	}
-	for _, turn := range slices.Backward(view.scene.Turns) {
-		if turn.Role == chat.User {
-			try(turn.Content, typed)
-		}
-	}
-	if last := typed[strings.LastIndexAny(typed, " \n@:")+1:]; len(last) > 1 {
-		for _, file := range changedFiles(view.scene) {
-			try(file, last)
-			try(path.Base(file), last)
-		}
-		for _, at := range slices.Backward(view.replies.lexicon.byPrefix.near(last)) {
-			try(view.replies.lexicon.words[at].text, last)
-		}
-	}
-	return firstOf(slices.Compact(found), 3)
+	return found
 }

@@ -11,7 +11,11 @@ const (
 	particular
 )
 
-const longestGeneral = 48 // bytes
+const (
+	longestGeneral       = 48 // bytes
+	everydayRepositories = 5
+	commonShare          = 1.0 / 1000
+)
 
 // belongs reports whether what was learnt in one project is at home in the project here.
 func belongs(project, here label) bool { return project == anyProject || project == here }
@@ -30,7 +34,20 @@ func (m *Model) fits(b *habit, project label) bool {
 	return b.general == general
 }
 
+// isEveryday reports whether a word belongs to no one: people in many repositories use it, or a phrasebook does.
+func (m *Model) isEveryday(word key) bool {
+	return m.Prior.run(word).repositories >= everydayRepositories || stockWords()[word]
+}
+
+// isCommon reports whether a word is so frequent that it gives nothing away about the prompt it came from.
+func (m *Model) isCommon(word key) bool { return m.Prior.run(word).weight >= commonShare*m.Prior.total }
+
+func (m *Model) isAtHome(w *word, view *View) bool {
+	return belongs(w.project, view.project) || m.isEveryday(w.key)
+}
+
 func (m *Model) isGeneral(prompt string) bool {
+	m.load()
 	prompt = bare(strings.TrimPrefix(prompt, commandOf(prompt)))
 	plain := len(prompt) <= longestGeneral
 	eachPath(prompt, func(string) { plain = false })
@@ -38,8 +55,8 @@ func (m *Model) isGeneral(prompt string) bool {
 	return plain
 }
 
-// usable reports whether a prompt can be sent to the chat tool host, which matters only for a command.
-func (m *Model) usable(prompt, host string) bool {
+// knowsCommand reports whether the command that leads prompt, if any, was used in the chat tool host.
+func (m *Model) knowsCommand(prompt, host string) bool {
 	command := commandOf(prompt)
 	return command == "" || m.commands[host][command] > 0 || m.commands[""][command] > 0
 }

@@ -104,17 +104,23 @@ func tokenLength(text string) int {
 	return end
 }
 
-// eachToken visits the tokens of text with their byte offsets. Control characters read as line breaks,
-// so that no suggestion runs across one.
+func isGap(r rune) bool { return r == ' ' || r == '\t' || r == '\r' || r == '\u00a0' }
+
+// breaksLine counts control characters and invalid bytes too, so that no suggestion runs across one.
+func breaksLine(r rune) bool {
+	return unicode.IsControl(r) || r == utf8.RuneError || r == '\u2028' || r == '\u2029'
+}
+
+// eachToken visits the tokens of text with their byte offsets.
 func eachToken(text string, visit func(t token, offset int)) {
 	spaced := false
 	for at := 0; at < len(text); {
 		r, size := utf8.DecodeRuneInString(text[at:])
 		switch {
-		case r == ' ' || r == '\t' || r == '\r' || r == '\u00a0':
+		case isGap(r):
 			spaced, at = true, at+size
 			continue
-		case unicode.IsControl(r) || r == utf8.RuneError || r == '\u2028' || r == '\u2029':
+		case breaksLine(r):
 			visit(token{key: edge}, at)
 		default:
 			size = tokenLength(text[at:])

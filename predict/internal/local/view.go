@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"predict-lsp/context/chat"
+	"predict-lsp/predict/internal/candidate"
 )
 
 // A Scene is what the person has in front of them when they start a prompt.
@@ -23,6 +24,12 @@ type View struct {
 	book                        *phrasebook
 	replies                     *reading
 	files                       *reading
+
+	// What follows depends on a Model, and is worked out again when that changes.
+	met      *history
+	metTotal int
+	unlearnt *history // the conversation's prompts that the Model does not hold
+	guesses  []guess
 }
 
 // NewView prepares scene. It takes over previous, which may be nil and must not be used again,
@@ -43,4 +50,40 @@ func NewView(previous *View, scene Scene) *View {
 	v.replies.catchUp(scene.Turns)
 	v.files = readFiles(scene)
 	return v
+}
+
+const (
+	unlearntTurns = 200
+	unlearntCues  = 24 // turns; reading a cue is the slow part
+	unlearntSlots = 1 << 13
+)
+
+// meet lets prompts that were there at first sight count as the person's own, in this conversation only.
+func (v *View) meet(m *Model) {
+	if v.met == m.history && v.metTotal == m.Len() {
+		return
+	}
+	v.met, v.metTotal, v.guesses = m.history, m.Len(), nil
+	var prompts []candidate.Prompt
+	turns, previous := v.scene.Turns, ""
+	for i := max(0, len(turns)-unlearntTurns); i < len(turns); i++ {
+		if turns[i].Role != chat.User {
+			continue
+		}
+		text := strings.TrimSpace(turns[i].Content)
+		if !learnable(text) {
+			previous = ""
+			continue
+		}
+		if b := m.history.habitOf(text); b == nil || !belongs(b.project, v.project) || !m.knowsCommand(text, v.scene.Host) {
+			p := candidate.Prompt{Text: text, Previous: previous, Project: v.scene.Project, Conversation: v.scene.Conversation}
+			if i >= len(turns)-unlearntCues {
+				p.Cue = CueOf(turns[:i])
+			}
+			prompts = append(prompts, p)
+		}
+		previous = text
+	}
+	v.unlearnt = newHistory(unlearntSlots)
+	v.unlearnt.add(prompts)
 }

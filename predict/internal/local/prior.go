@@ -1,0 +1,109 @@
+package local
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// A Run is up to three tokens that people in several repositories used, with how much.
+type Run struct {
+	Text         string  // as most often written; a line break stands for the start or end of a line
+	Weight       float32 // uses, damped so that no one person dominates
+	Repositories int
+	InReplies    float32 // for one token, its uses in a million tokens of replies
+}
+
+// A Prior is what people in general write, which is all there is to go on the first day.
+type Prior struct {
+	runs     map[key]*priorRun // by the hash of a run's keys, last first
+	byPrefix map[key][]*priorRun
+	wholes   []Run
+	total    float32
+}
+
+type priorRun struct {
+	token                           // its last
+	weight, repositories, inReplies float32
+	next                            []*priorRun // the runs that are one token longer, commonest first
+}
+
+const wordsByPrefix = 6
+
+func runKey(keys ...key) key {
+	hash := key(hashStart)
+	for _, k := range slices.Backward(keys) {
+		hash = mix(hash, k)
+	}
+	return hash
+}
+
+// NewPrior indexes runs, and prompts that were sent whole.
+func NewPrior(runs, wholes []Run) *Prior {
+	p := &Prior{runs: make(map[key]*priorRun, len(runs)), byPrefix: map[key][]*priorRun{}, wholes: wholes}
+	runs = slices.Clone(runs)
+	slices.SortStableFunc(runs, func(a, b Run) int { return cmp.Compare(b.Weight, a.Weight) })
+	entries, parents := make([]priorRun, len(runs)), make([]key, len(runs))
+	var keys []key
+	for i, run := range runs {
+		entry := &entries[i]
+		*entry = priorRun{weight: run.Weight, repositories: float32(run.Repositories), inReplies: run.InReplies}
+		keys = keys[:0]
+		eachToken(run.Text, func(t token, _ int) { keys, entry.token = append(keys, t.key), t })
+		p.runs[runKey(keys...)] = entry
+		if len(keys) > 1 {
+			parents[i] = runKey(keys[:len(keys)-1]...)
+			continue
+		}
+		p.total += run.Weight
+		p.file(entry)
+	}
+	for i, parent := range parents {
+		if shorter := p.runs[parent]; shorter != nil {
+			shorter.next = append(shorter.next, &entries[i])
+		}
+	}
+	return p
+}
+
+func (p *Prior) file(word *priorRun) {
+	if !isWord(word.text) {
+		return
+	}
+	hash := key(hashStart)
+	for _, r := range word.text {
+		if hash = (hash ^ key(lower(r))) * hashPrime; len(p.byPrefix[hash]) < wordsByPrefix {
+			p.byPrefix[hash] = append(p.byPrefix[hash], word)
+		}
+	}
+}
+
+var unknownRun priorRun
+
+// run never returns nil: a run that is not known has no weight.
+func (p *Prior) run(keys ...key) *priorRun {
+	if r := p.runs[runKey(keys...)]; r != nil {
+		return r
+	}
+	return &unknownRun
+}
+
+// Tokens splits text the way the model does, for counting runs.
+// A token has a leading space if one came before it, and a line break is "\n".
+func Tokens(text string) []string {
+	var tokens []string
+	eachToken(text, func(t token, _ int) {
+		switch {
+		case t.key == edge || len(t.text) > longestToken:
+			tokens = append(tokens, "\n")
+		case t.spaced:
+			tokens = append(tokens, " "+t.text)
+		default:
+			tokens = append(tokens, t.text)
+		}
+	})
+	return tokens
+}
+
+// Fold gives the same text for runs or prompts that differ only in letter case.
+func Fold(text string) string { return strings.Map(lower, text) }
