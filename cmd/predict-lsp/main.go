@@ -42,6 +42,10 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(
 		newPredictCommand(),
 		newTranscriptCommand(),
+		newImportCommand(),
+		newHistoryCommand(),
+		newForgetCommand(),
+		newStatsCommand(),
 		newConfigCommand(),
 	)
 	return root

@@ -52,3 +52,11 @@ func printJSON(w io.Writer, value any) error {
 	_, err := io.WriteString(w, safe.String())
 	return err
 }
+
+// counted writes a count and its noun, such as "1 file" or "2 files".
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

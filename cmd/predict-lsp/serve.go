@@ -9,13 +9,12 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"predict-lsp/lsp"
 )
 
 func serve(cmd *cobra.Command, _ []string) error {
-	if in, ok := cmd.InOrStdin().(*os.File); ok && term.IsTerminal(int(in.Fd())) {
+	if isTerminal(cmd.InOrStdin()) {
 		return errors.New("this serves LSP on stdio and is meant to be started by an editor; see predict-lsp --help")
 	}
 	// Without this a client that vanishes would kill the process before it has saved.

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"predict-lsp/predict/admin"
+)
+
+func newImportCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "import [PATH...]",
+		Short: "Learn from past transcripts",
+		Long: "Learns your prompts from transcripts, folders of them, or the output of history --export (- is stdin).\n" +
+			"With no path it reads the usual log folders of Claude Code, Codex, pi and VS Code. Repeating it is harmless.",
+		RunE: runImport,
+	}
+}
+
+func runImport(cmd *cobra.Command, paths []string) error {
+	s, err := loadSettings()
+	if err != nil {
+		return err
+	}
+	list := importList{out: cmd.OutOrStdout(), errOut: cmd.ErrOrStderr()}
+	err = admin.Importer{
+		Settings: s, Stdin: cmd.InOrStdin(), Report: list.add,
+		Progress: func(size int64) io.Writer {
+			list.bar = newProgress(cmd.ErrOrStderr(), "Reading", size, true)
+			return list.bar
+		},
+	}.Import(cmd.Context(), paths)
+	list.bar.clear()
+	switch {
+	case cmd.Context().Err() != nil:
+		return errors.New("stopped; import again to finish")
+	case err != nil:
+		return err
+	case list.files+list.skipped+list.failed == 0 && len(paths) == 0:
+		_, err = fmt.Fprintln(list.out, "Found no logs of Claude Code, Codex, pi or VS Code in their usual folders. Name your transcripts, or their folder.")
+		return err
+	}
+	if _, err := fmt.Fprintln(list.out, list.summary()); err != nil || list.failed == 0 {
+		return err
+	}
+	return fmt.Errorf("%s could not be read", counted(list.failed, "file"))
+}
+
+// An importList prints each file as it is read, and adds them up.
+type importList struct {
+	out, errOut            io.Writer
+	bar                    progress
+	files, skipped, failed int
+	total                  admin.Imported
+}
+
+func (l *importList) add(file admin.Imported) {
+	if file.Skipped {
+		l.skipped++
+		return
+	}
+	l.bar.clear()
+	if file.Err != nil {
+		l.failed++
+		fmt.Fprintln(l.errOut, printable(file.Err.Error()))
+		return
+	}
+	l.files++
+	l.total.New += file.New
+	l.total.Known += file.Known
+	l.total.Forgotten += file.Forgotten
+	host := ""
+	if file.Host != "" {
+		host = " (" + file.Host + ")"
+	}
+	fmt.Fprintf(l.out, "%s: %s\n", printable(file.Path+host), describeTally(file))
+}
+
+func (l *importList) summary() string {
+	text := fmt.Sprintf("Read %s: %s.", counted(l.files, "file"), describeTally(l.total))
+	if l.skipped > 0 {
+		text += fmt.Sprintf(" Skipped %s in no known chat format.", counted(l.skipped, "file"))
+	}
+	return text
+}
+
+func describeTally(file admin.Imported) string {
+	text := counted(file.New, "new prompt")
+	if file.Known > 0 {
+		text += fmt.Sprintf(", %d already known", file.Known)
+	}
+	if file.Forgotten > 0 {
+		text += fmt.Sprintf(", %d left forgotten", file.Forgotten)
+	}
+	return text
+}
