@@ -235,6 +235,20 @@ func TestLanguageFollowsThePerson(t *testing.T) {
 	expect(t, byVoice, candidate.Model, WrongLanguage, "テストを実行して")
 }
 
+func TestASuggestionPassesAtEveryKeyTypedThroughIt(t *testing.T) {
+	g := New(ordinary())
+	for _, text := range []string{"build the cache only once", "make the handle reusable", "add an undo command"} {
+		for typed := range text {
+			if got := g.Check(candidate.Candidate{Text: text, Source: candidate.Model}, text[:typed]); got != "" {
+				t.Errorf("%q after %q: got %q", text, text[:typed], got)
+			}
+		}
+	}
+	if got := g.Check(candidate.Candidate{Text: "now запусти тесты", Source: candidate.Model}, "now "); got != WrongLanguage {
+		t.Errorf("a change of language: got %q", got)
+	}
+}
+
 func TestPaths(t *testing.T) {
 	scene := ordinary()
 	scene.Turns[1].Files = []string{`C:\work\lib\restore.go`}

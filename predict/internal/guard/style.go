@@ -22,12 +22,19 @@ func (g *Guard) style(text, typed string, maxChars int) string {
 		return TooLong
 	case g.repeatsLastPrompt(words):
 		return Repeat
-	case g.habit(text) == 0 && foreign(text[len(typed):], g.languages()|languagesOf(typed)):
+	case g.habit(text) == 0 && g.changesLanguage(text, typed):
 		return WrongLanguage
 	case !ownWords && isGeneric(words):
 		return Generic
 	}
 	return ""
+}
+
+// changesLanguage reports whether text goes on from typed in a language that is not the person's.
+// The whole must look foreign too, since the rest alone may begin with a scrap of a word, like the "e" of "the".
+func (g *Guard) changesLanguage(text, typed string) bool {
+	person := g.languages() | languagesOf(typed)
+	return foreign(text[len(typed):], person) && foreign(text[contextStart(typed):], person)
 }
 
 // opensWith reports whether a phrase of the kind starts the text or follows an opening such as "Sure,".
