@@ -69,9 +69,9 @@ function M.draw(win, ghost, note)
   if ghost.below then
     row, rows = row - 1, cut(ghost.text, 0, width)
   elseif not vim.wo[win].wrap then
-    -- Tab inserts all of it, so all of it must be on screen.
+    -- Tab inserts all of it, so all of it must be on screen. Filling the last cell would scroll the window sideways.
     local used = vim.fn.virtcol({ row + 1, ghost.col + 1 }, true, win)[1] - 1 - info.leftcol
-    rows = cut(ghost.text, width - used, width)
+    rows = cut(ghost.text, width - used - 1, width)
   end
   local chunks = vim.tbl_map(function(text)
     return { { text, "PredictLspGhost" } }

@@ -41,7 +41,8 @@ end
 function M.setup(options)
   local server = require("predict-lsp.server")
   if vim.fn.has("nvim-0.12") == 0 then
-    return server.warn("needs Neovim 0.12 or later")
+    server.warn("needs Neovim 0.12 or later")
+    return
   end
   require("predict-lsp.config").set(options)
   server.stop()

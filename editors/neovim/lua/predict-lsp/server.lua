@@ -146,7 +146,8 @@ end
 ---@param callback fun(result: any)
 function M.ask(method, params, callback)
   if not M.client() then
-    return M.warn(M.problem or "the server is still starting")
+    M.warn(M.problem or "the server is still starting")
+    return
   end
   M.request(method, params, function(err, result)
     if err then

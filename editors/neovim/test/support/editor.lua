@@ -32,6 +32,7 @@ function Editor:launch()
   self:lua(
     [[
     vim.opt.runtimepath:append(...)
+    vim.g.markdown_recommended_style = 0 -- so that Tab inserts a tab
     notices = {}
     vim.notify = function(message) table.insert(notices, message) end
     ]],
@@ -236,12 +237,15 @@ function Editor.same(want, got)
   end
 end
 
+-- v:errmsg also holds errors that Neovim's own ftplugins silence, so only one that was shown counts.
 function Editor:check_no_errors()
-  Editor.same("", self:lua("return vim.v.errmsg"))
+  local last, shown = unpack(self:lua("return { vim.v.errmsg, vim.fn.execute('messages') }"))
+  assert(last == "" or not shown:find(last:match("[^\n]*"):sub(1, 40), 1, true), last)
 end
 
 function Editor:describe()
-  local log = self:lua("return vim.fn.readfile(vim.lsp.log.get_filename(), '', -10)")
+  local path = self:lua("return vim.lsp.log.get_filename()")
+  local log = vim.uv.fs_stat(path) and vim.fn.readfile(path, "", -10) or {}
   local notices = self:lua("return table.concat(notices, '\\n') .. vim.fn.execute('messages')")
   return table.concat({ (self:screen():gsub("\n~%f[\n]", "")), notices, unpack(log) }, "\n")
 end
