@@ -47,6 +47,7 @@ func newRootCommand() *cobra.Command {
 		newForgetCommand(),
 		newStatsCommand(),
 		newConfigCommand(),
+		newDoctorCommand(),
 	)
 	return root
 }
