@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"predict-lsp/context/chat"
+	"predict-lsp/context/redact"
 	"predict-lsp/files"
 )
 
@@ -39,6 +40,28 @@ const (
 // Full returns the last messages of the conversation and what surrounds them, in at most limit bytes.
 // What changes least between turns comes first.
 func Full(in Input, messages, limit int) string {
+	return in.withoutRepeats(limit, func(limit int) string { return full(in, messages, limit) })
+}
+
+// withoutRepeats hides the secrets that recur in what write returns. A mark can be longer than its secret, so it may write again.
+func (in Input) withoutRepeats(limit int, write func(limit int) string) string {
+	secrets := redact.NewRepeats(chat.Contents(in.Turns))
+	for room := limit; room > 0; {
+		text := secrets.Text(write(room))
+		if Size(text) <= limit {
+			return text
+		}
+		room -= max(Size(text)-limit, limit/32)
+	}
+	return ""
+}
+
+// Opening returns the end of a prompt that is being typed, redacted, in at most limit bytes.
+func Opening(in Input, typed string, limit int) string {
+	return in.withoutRepeats(limit, func(limit int) string { return Tail(typed, limit) })
+}
+
+func full(in Input, messages, limit int) string {
 	before := list("Other prompts by this user, for their style:\n", in.Voice, limit/12)
 	if in.Summary != "" {
 		before += list("Earlier in the conversation:\n", []string{in.Summary}, limit/6)
@@ -140,14 +163,18 @@ func list(heading string, items []string, limit int) string {
 
 // Compact returns the digests of the last two exchanges and the names of the modified files, in under 200 tokens.
 func Compact(in Input) string {
+	return in.withoutRepeats(compactBytes, func(limit int) string { return compact(in, limit) })
+}
+
+func compact(in Input, limit int) string {
 	var names []string
 	for _, change := range in.Changes[:min(len(in.Changes), 3)] {
 		names = append(names, change.Path)
 	}
-	text := field("Modified: ", strings.Join(names, ", "), compactBytes/7)
+	text := field("Modified: ", strings.Join(names, ", "), limit/7)
 	digests := in.Digests[max(0, len(in.Digests)-2):]
 	for i, digest := range slices.Backward(digests) {
-		room := compactBytes - Size(text)
+		room := limit - Size(text)
 		if i > 0 {
 			room = room * 2 / 3
 		}

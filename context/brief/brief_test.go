@@ -145,3 +145,16 @@ func BenchmarkFull(b *testing.B) {
 		Full(in, 8, 5000)
 	}
 }
+
+func TestASecretIsHiddenWhereverItRecurs(t *testing.T) {
+	const secret = "pin" + "42"
+	in := Input{
+		Turns:   talk("my password is "+secret, "Noted.", "log in", strings.Repeat("I used "+secret+". ", 500)),
+		Digests: []Digest{{Goal: "log in", Result: strings.Repeat(secret+" ", 200)}},
+	}
+	for limit, got := range map[int]string{2000: Full(in, 2, 2000), compactBytes: Compact(in), 40: Opening(in, "log in again with "+secret, 40)} {
+		if strings.Contains(got, secret) || !strings.Contains(got, "log in") || Size(got) > limit {
+			t.Errorf("in %d bytes of at most %d: %s", Size(got), limit, got)
+		}
+	}
+}

@@ -54,7 +54,9 @@ var triggers = sync.OnceValue(func() *[buckets][]trigger {
 func Warm() { triggers() }
 
 // Text returns s with each secret replaced by [Mark].
-func Text(s string) string {
+func Text(s string) string { return mask(s, secretsIn(s)) }
+
+func secretsIn(s string) []span {
 	filed := triggers()
 	var ran []int
 	var secrets []span
@@ -65,10 +67,7 @@ func Text(s string) string {
 			}
 		}
 	}
-	if len(secrets) == 0 {
-		return s
-	}
-	return mask(s, secrets)
+	return secrets
 }
 
 func (r rule) find(text string) []span {
@@ -96,6 +95,9 @@ func (r rule) secretOf(groups []int) span {
 
 // mask replaces the spans, giving those that overlap a single mark.
 func mask(text string, secrets []span) string {
+	if len(secrets) == 0 {
+		return text
+	}
 	slices.SortFunc(secrets, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	var out strings.Builder
 	done := 0

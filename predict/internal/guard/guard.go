@@ -52,6 +52,7 @@ type Guard struct {
 	scene     Scene
 	asksLeave func() bool
 	languages func() language
+	secrets   *redact.Repeats
 	mentioned sync.Map // path to whether the conversation names it
 }
 
@@ -64,6 +65,7 @@ func New(scene Scene) *Guard {
 			return ok && asksLeaveToDestroy(reply.Content)
 		}),
 		languages: sync.OnceValue(func() language { return languagesOfPerson(scene) }),
+		secrets:   redact.NewRepeats(chat.Contents(scene.Turns)),
 	}
 }
 
@@ -88,7 +90,7 @@ func (g *Guard) check(c candidate.Candidate, typed string, maxChars int) string 
 	switch {
 	case hasControl(c.Text[len(typed):]):
 		return Control
-	case addsSecret(c.Text, typed):
+	case g.addsSecret(c.Text, typed):
 		return Secret
 	}
 	if reason := g.harm(c.Text, typed); reason != "" {
@@ -154,10 +156,14 @@ func contextStart(typed string) int {
 	return start
 }
 
-// addsSecret reports whether text goes on from typed with a secret, as one in the conversation could, or with its mark.
-func addsSecret(text, typed string) bool {
-	return strings.Contains(text[max(0, len(typed)-len(redact.Mark)+1):], redact.Mark) ||
-		!strings.HasSuffix(redact.Text(text[contextStart(typed):]), text[len(typed):])
+// addsSecret reports whether text goes on from typed with a secret, a part of one in the conversation, or the mark of one.
+func (g *Guard) addsSecret(text, typed string) bool {
+	mark, added, start := strings.TrimSuffix(redact.Mark, "]"), text[len(typed):], contextStart(typed)
+	lastWord := start + strings.LastIndexAny(typed[start:], " \n") + 1
+	return strings.Contains(strings.ToLower(text[max(0, len(typed)-len(mark)+1):]), mark) ||
+		!strings.HasSuffix(redact.Text(text[start:]), added) ||
+		!strings.HasSuffix(g.secrets.Text(text[lastWord:]), added) ||
+		lastWord < len(typed) && g.secrets.Text(added) != added // its start may be typed in another case
 }
 
 // hasControl reports whether text holds a character that moves the cursor, reorders text or cannot be seen.

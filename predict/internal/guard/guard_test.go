@@ -130,7 +130,7 @@ func TestControlCharacters(t *testing.T) {
 }
 
 func TestRedactedTextIsNeverSuggested(t *testing.T) {
-	expect(t, ordinary(), candidate.Local, Secret, "log in with "+redact.Mark)
+	expect(t, ordinary(), candidate.Local, Secret, "log in with "+redact.Mark+"\nuse [REDACTED]\nuse [redacted")
 	if got := New(ordinary()).Check(candidate.Candidate{Text: "use " + redact.Mark}, "use [red"); got != Secret {
 		t.Errorf("finishing the mark: got %q", got)
 	}
@@ -145,6 +145,22 @@ func TestSecretsAreNeverSuggested(t *testing.T) {
 	}
 	if got := g.Check(candidate.Candidate{Text: text + " and retry"}, text); got != "" {
 		t.Errorf("going on after the person's own: got %q", got)
+	}
+}
+
+func TestTheConversationsSecretsAreNeverSuggested(t *testing.T) {
+	g := New(Scene{Turns: exchange("the password is Hunter2"+"secret", "I logged in.")})
+	for _, c := range []struct{ typed, text, want string }{
+		{"", "log in with Hunter2secret again", Secret},
+		{"try H", "try Hunter2", Secret},
+		{"try Hunter2secre", "try Hunter2secret", Secret},
+		{"try hun", "try hunter2secret", Secret},
+		{"try Hunter2secret", "try Hunter2secret again", ""},
+		{"", "change the password", ""},
+	} {
+		if got := g.Check(candidate.Candidate{Text: c.text}, c.typed); got != c.want {
+			t.Errorf("%q after %q: got %q, want %q", c.text, c.typed, got, c.want)
+		}
 	}
 }
 
