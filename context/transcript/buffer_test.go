@@ -31,7 +31,7 @@ func TestWherePromptStarts(t *testing.T) {
 	for _, marked := range []string{
 		"## User\n‸", "\uFEFF## User\r\n‸", "# Tides\n\n## User\n‸\nhalf typed", "---\nmodel: small\n---\n\n## Me\n‸",
 		"```yaml\nmodel: small\n```\n\n## Me ─────\n‸", "Tides\n=====\n\n### HUMAN:\n‸", "## User ───\n‸", "## Assistant\nHello.\n## You\n‸",
-		"User:‸", "**User**:‸ hi", "💬:‸", "🗨️:‸\n", ">>> user\n‸\n", "_**User**_\n‸",
+		"##\u00a0User\n‸", "##\u3000User：\n‸", "User:‸", "**User**:‸ hi", "💬:‸", "🗨️:‸\n", ">>> user\n‸\n", "_**User**_\n‸",
 		"Exported on Sunday\n\n## User\nhi\n## AI\nyes\n## User\n‸",
 		"## User", "## User\nhi\n## Assistant\nye", ">>> user\nhi\n<<< thinking\n",
 	} {

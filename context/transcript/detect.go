@@ -1,6 +1,9 @@
 package transcript
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 const (
 	maxPreambleLines = 200 // before the first marker, counting front matter and a plugin's header
@@ -70,4 +73,11 @@ func (d *dialect) findFirstMarker(text string) (start int, before preamble, firs
 		}
 	}
 	return start, before, marker{}
+}
+
+func whyUnknown(text string) error {
+	if first, rest, _ := strings.Cut(strings.TrimSpace(text), "\n"); opensFence(first) && hasAnyPrefix(strings.TrimSpace(rest), "{", "[") {
+		return fmt.Errorf("the JSON is inside a code fence; remove the fence's two lines, or it is %w", ErrUnknown)
+	}
+	return ErrUnknown
 }

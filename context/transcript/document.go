@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// A documentReader holds JSON that spans lines: a VS Code export, a list of turns, or turns that were pretty-printed.
+// A documentReader holds JSON that spans lines: a VS Code export, or any format's records in a list or pretty-printed.
 type documentReader struct{ text strings.Builder }
 
 func (r *documentReader) line(_ *builder, text string) error {
@@ -28,11 +28,14 @@ func (r *documentReader) flush(out *builder, last string) error {
 
 func readDocument(out *builder, text string) error {
 	decoder := json.NewDecoder(strings.NewReader(text))
+	var values valueReader
 	for {
 		var raw json.RawMessage
 		err := decoder.Decode(&raw)
 		cutShort := errors.Is(err, io.ErrUnexpectedEOF)
 		switch {
+		case (errors.Is(err, io.EOF) || cutShort) && values.log != nil:
+			return values.log.flush(out, "")
 		case (errors.Is(err, io.EOF) || cutShort) && out.origin.Format != "":
 			return nil
 		case errors.Is(err, io.EOF), err != nil && !strings.Contains(text, `"requests"`) && !strings.Contains(text, `"role"`):
@@ -42,7 +45,7 @@ func readDocument(out *builder, text string) error {
 		case err != nil:
 			return syntaxError(text, int(decoder.InputOffset()))
 		}
-		if err := readValue(out, gjson.ParseBytes(raw)); err != nil {
+		if err := values.read(out, gjson.ParseBytes(raw)); err != nil {
 			return err
 		}
 	}
@@ -57,13 +60,25 @@ func syntaxError(text string, start int) error {
 	return fmt.Errorf("line %d: invalid JSON: %w", 1+strings.Count(text[:max(0, start)], "\n"), err)
 }
 
-func readValue(out *builder, value gjson.Result) error {
+// A valueReader reads the top-level values of a JSON document.
+type valueReader struct {
+	log reader // set once a record shows them to be an agent's log
+}
+
+func (r *valueReader) read(out *builder, value gjson.Result) error {
 	if isVSCodeSession(value) {
 		readVSCodeSession(out, value)
 		return nil
 	}
 	for i, record := range value.Array() {
-		if err := readTurn(out, record); err != nil {
+		if r.log == nil {
+			r.log = logReader(record)
+		}
+		if r.log != nil {
+			if err := r.log.line(out, record.Raw); err != nil {
+				return err
+			}
+		} else if err := readTurn(out, record); err != nil {
 			return fmt.Errorf("turn %d: %w", i+1, err)
 		}
 	}

@@ -182,7 +182,7 @@ func attendedFolder(host, path string) string {
 			return ""
 		}
 	}
-	if p.takeWholeRecord() != nil || p.out.unattended {
+	if p.takeRest() != nil || p.out.unattended {
 		return ""
 	}
 	return p.out.origin.Root

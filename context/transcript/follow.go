@@ -122,7 +122,7 @@ func (f *followed) catchUp(ctx context.Context, path string) (bool, error) {
 	for ctx.Err() == nil {
 		n, err := file.ReadAt(chunk, f.offset)
 		if n == 0 && errors.Is(err, io.EOF) {
-			return changed, f.parser.takeWholeRecord()
+			return changed, f.parser.takeRest()
 		}
 		if n == 0 {
 			return false, err

@@ -1,8 +1,10 @@
 package transcript
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -111,6 +113,8 @@ func TestEveryFormatHoweverItWasSaved(t *testing.T) {
 		"UTF-16LE":         utf16(unicode.LittleEndian),
 		"UTF-16BE":         utf16(unicode.BigEndian),
 		"CRLF":             func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") },
+		"CR":               func(text string) string { return strings.ReplaceAll(text, "\n", "\r") },
+		"CRLF twice":       func(text string) string { return strings.ReplaceAll(text, "\n", "\r\r\n") },
 		"blank lines":      func(text string) string { return "\n \n" + text + "\n\n" },
 		"no final newline": func(text string) string { return strings.TrimRight(text, "\n") },
 		"title":            func(text string) string { return "# Saved on Sunday\n\n" + text },
@@ -160,12 +164,45 @@ func TestAiderHistoryThatLostItsTrailingSpaces(t *testing.T) {
 func TestOtherShapesOfJSONTurns(t *testing.T) {
 	for _, text := range []string{
 		`[{"role":"user","content":"hi"},{"role":"assistant","content":"yes"}]`,
+		`{"role":"Human:","content":"hi"}` + "\n" + `{"role":"ＡＩ","content":"yes"}`,
 		"[\n {\"role\": \"User\", \"content\": \"hi\"},\n {\"role\": \"ASSISTANT\", \"content\": \"yes\"}\n]\n",
 		"{\n \"role\": \"user\",\n \"content\": \"hi\"\n}\n{\n \"role\": \"assistant\",\n \"content\": \"yes\"\n}\n",
 		`{"role":"user","content":[{"type":"text","text":"hi"}]}` + "\n" + `{"role":"tool","content":"x"}` + "\n" + `{"role":"assistant","content":"yes"}`,
 	} {
 		if got := outline(mustRead(t, text)); got != "user: hi|assistant: yes" {
 			t.Errorf("%s gave %s", text, got)
+		}
+	}
+}
+
+func TestLogsThatWentThroughAJSONTool(t *testing.T) {
+	for name := range fixtures {
+		if !strings.HasSuffix(name, ".jsonl") {
+			continue
+		}
+		lines := strings.Split(strings.TrimSpace(fixture(t, name)), "\n")
+		var pretty bytes.Buffer
+		for _, line := range lines {
+			if err := json.Indent(&pretty, []byte(line+"\n"), "", "  "); err != nil {
+				t.Fatal(err)
+			}
+		}
+		for _, text := range []string{pretty.String(), "[" + strings.Join(lines, ",") + "]", "[\n" + strings.Join(lines, ",\n") + "\n]\n"} {
+			if diff := cmp.Diff(expected(t, name), mustRead(t, text)); diff != "" {
+				t.Errorf("%s as %.20q:\n%s", name, text, diff)
+			}
+		}
+	}
+}
+
+func TestSpellingsOfATime(t *testing.T) {
+	for _, stamp := range []string{
+		`"2026-03-01T12:00:00Z"`, `"2026-03-01 12:00:00z"`, `"2026-03-01T17:30:00.000+0530"`, `"2026-03-01 12:00"`, "1772366400", "1772366400000",
+	} {
+		for _, record := range []string{`{"role":"user","content":"hi","time":%s}`, `{"type":"user","message":{"content":"hi"},"timestamp":%s}`} {
+			if got := mustRead(t, fmt.Sprintf(record, stamp))[0].Time; !got.Equal(noon) {
+				t.Errorf("%s gave %v", stamp, got)
+			}
 		}
 	}
 }
@@ -209,6 +246,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		{"{\n\"requests\": [\n{\"message\": oops}]}", "line 3: invalid JSON"},
 		{"{\n\"requests\": [\n{\"message\":", "cut short"},
 		{turn + `{"role":` + strings.Repeat("[", 1<<20) + "\n", "exceeded max depth"},
+		{"```json\n" + turn + "```\n", "inside a code fence"},
 		{"", "empty"},
 		{"a shopping list\n", "Claude Code, Codex"},
 	} {

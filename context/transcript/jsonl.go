@@ -5,9 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
+	"unicode"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/text/width"
 
 	"predict-lsp/context/chat"
 )
@@ -18,13 +19,23 @@ type turnsReader struct {
 	seen   bool
 }
 
-func isTurnRecord(record gjson.Result) bool {
-	switch strings.ToLower(strings.TrimSpace(record.Get("role").Str)) {
-	case "user", "assistant":
-		return true
+func isTurnRecord(record gjson.Result) bool { return roleOf(record) != "" }
+
+// roleOf takes the same names as a Markdown chat. It returns "" for any other role.
+func roleOf(record gjson.Result) chat.Role {
+	switch roleNames[folded(record.Get("role").Str)] {
+	case opensPrompt:
+		return chat.User
+	case opensReply:
+		return chat.Assistant
 	default:
-		return false
+		return ""
 	}
+}
+
+// folded returns a name without its letter case, its width or the space and punctuation around it.
+func folded(name string) string {
+	return strings.ToLower(strings.TrimFunc(width.Fold.String(name), func(r rune) bool { return !unicode.IsLetter(r) }))
 }
 
 func (r *turnsReader) line(out *builder, text string) error {
@@ -80,13 +91,13 @@ func readTurn(out *builder, record gjson.Result) error {
 	}
 	content, stamp := record.Get("content"), record.Get("time")
 	turn := chat.Turn{
-		Role:    chat.Role(strings.ToLower(strings.TrimSpace(record.Get("role").Str))),
+		Role:    roleOf(record),
 		Content: clean(joinedText(content)),
 		Files:   stringList(record.Get("files")),
 		Read:    stringList(record.Get("read")),
 		Todos:   stringList(record.Get("todos")),
-		Time:    parseTime(strings.ToUpper(strings.TrimSpace(stamp.Str)), turnTimeLayouts...),
-		Status:  statuses[strings.ToLower(strings.TrimSpace(record.Get("status").Str))],
+		Time:    timeOf(stamp),
+		Status:  statuses[folded(record.Get("status").Str)],
 	}
 	if content.Type != gjson.String && !content.IsArray() && (turn.Role == chat.User || content.Type != gjson.Null) {
 		return errors.New(`a turn's "content" must be a string`)
@@ -102,9 +113,6 @@ func readTurn(out *builder, record gjson.Result) error {
 	out.waiting = turn.Status == chat.Unfinished
 	return nil
 }
-
-// turnTimeLayouts are RFC 3339 and its looser spellings, which are taken as UTC.
-var turnTimeLayouts = []string{time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05", time.DateTime, time.DateOnly}
 
 var statuses = map[string]chat.Status{
 	"failed": chat.Failed, "cancelled": chat.Cancelled, "canceled": chat.Cancelled, "unfinished": chat.Unfinished,

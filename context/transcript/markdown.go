@@ -14,7 +14,7 @@ var roleNames = map[string]kind{
 // headingLevel returns the level of a Markdown heading, or 0 for any other line.
 func headingLevel(line string) int {
 	level := len(line) - len(strings.TrimLeft(line, "#"))
-	if level > 6 || level == len(line) || line[level] != ' ' && line[level] != '\t' {
+	if level > 6 || !hasAnyPrefix(line[level:], " ", "\t", "\u00a0", "\u3000") {
 		return 0
 	}
 	return level
@@ -28,7 +28,7 @@ func headingMarker(line string) marker {
 	}
 	title, _, ruled := strings.Cut(line[level:], "─")
 	name, _, detailed := strings.Cut(title, " (")
-	name = strings.ToLower(strings.Trim(strings.TrimSpace(name), " #*:"))
+	name = strings.ToLower(strings.Trim(strings.TrimSpace(name), " #*:："))
 	m := marker{family: headings, name: name, level: level}
 	if ruled {
 		m.family = ruledHeadings

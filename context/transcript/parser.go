@@ -59,7 +59,7 @@ func (p *parser) readAll(r io.Reader) error {
 	if err := w.Close(); err != nil {
 		return err
 	}
-	return p.takeWholeRecord()
+	return p.takeRest()
 }
 
 func (p *parser) Write(data []byte) (int, error) {
@@ -77,10 +77,9 @@ func (p *parser) Write(data []byte) (int, error) {
 			break
 		}
 		p.partial = p.partial[:0]
-		if err := p.line(strings.TrimRight(string(line), "\r")); err != nil {
+		if err := p.take(strings.TrimRight(string(line), "\r")); err != nil {
 			return 0, err
 		}
-		p.lines++
 	}
 	if p.blank() && len(p.partial) > headBytes && !startsLikeJSON(string(p.partial[:80])) {
 		return 0, ErrUnknown
@@ -88,8 +87,26 @@ func (p *parser) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-// takeWholeRecord reads a last line that lacks only its line ending.
-func (p *parser) takeWholeRecord() error {
+// take reads text that holds no LF. A lone CR ends a line too.
+func (p *parser) take(text string) error {
+	for line := range strings.SplitSeq(text, "\r") {
+		if err := p.line(line); err != nil {
+			return err
+		}
+		p.lines++
+	}
+	return nil
+}
+
+// takeRest reads what is complete after the last LF: lines that end in CR, and a record that lacks only its line ending.
+func (p *parser) takeRest() error {
+	if end := bytes.LastIndexByte(bytes.TrimRight(p.partial, "\r"), '\r'); end >= 0 {
+		lines := string(p.partial[:end])
+		p.partial = p.partial[end+1:]
+		if err := p.take(lines); err != nil {
+			return err
+		}
+	}
 	_, isText := p.reader.(*textReader)
 	if isText || p.titles > titleLines || !bytes.HasSuffix(bytes.TrimSpace(p.partial), []byte("}")) || !json.Valid(p.partial) {
 		return nil
@@ -143,9 +160,19 @@ func (p *parser) detect(line string) {
 // recordReader returns the reader for the format that has a record like line, or nil.
 func recordReader(line string) reader {
 	record := gjson.Parse(line)
-	switch {
-	case record.IsArray() || record.Get("requests").IsArray():
+	if record.IsArray() || record.Get("requests").IsArray() {
 		return &documentReader{}
+	}
+	log := logReader(record)
+	if log == nil && isTurnRecord(record) {
+		return &turnsReader{}
+	}
+	return log
+}
+
+// logReader is recordReader for the logs of agents and VS Code.
+func logReader(record gjson.Result) reader {
+	switch {
 	case isCodexRecord(record):
 		return &codexReader{}
 	case isPiHeader(record):
@@ -154,8 +181,6 @@ func recordReader(line string) reader {
 		return &claudeReader{}
 	case isPatchLogStart(record):
 		return &patchLogReader{}
-	case isTurnRecord(record):
-		return &turnsReader{}
 	default:
 		return nil
 	}

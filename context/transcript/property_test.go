@@ -119,7 +119,7 @@ func TestReadingInPiecesMatchesReadingAtOnce(t *testing.T) {
 			var got Chat
 			for rest := text; rest != ""; {
 				n := min(len(rest), 1+random.IntN(80))
-				if _, err := p.Write([]byte(rest[:n])); err != nil || p.takeWholeRecord() != nil {
+				if _, err := p.Write([]byte(rest[:n])); err != nil || p.takeRest() != nil {
 					t.Fatalf("%s: %v", name, err)
 				}
 				rest = rest[n:]

@@ -58,19 +58,29 @@ func isOpenTodo(status string) bool {
 	return status != "completed" && status != "cancelled" && status != "deleted"
 }
 
-// timeOf reads an RFC 3339 time or Unix milliseconds. Anything else is the zero time.
+// timeOf reads a written time, or Unix seconds or milliseconds. Anything else is the zero time.
 func timeOf(value gjson.Result) time.Time {
-	if value.Type == gjson.Number {
-		if at := time.UnixMilli(value.Int()).UTC(); value.Int() > 0 && at.Year() <= 9999 {
-			return at
-		}
+	const year2001, year5138 = 1e9, 1e11 // in seconds; as milliseconds, both are before 1974
+	switch number := value.Num; {
+	case number >= 1000*year2001 && number < 1000*year5138:
+		return time.UnixMilli(int64(number)).UTC()
+	case number >= year2001 && number < year5138:
+		return time.UnixMilli(int64(1000 * number)).UTC()
+	default:
+		return parseTime(value.Str)
 	}
-	return parseTime(value.Str, time.RFC3339)
 }
 
-// parseTime returns the time in the first layout that fits, or the zero time.
-func parseTime(text string, layouts ...string) time.Time {
-	for _, layout := range layouts {
+// timeLayouts are RFC 3339 and its looser spellings. Those without a zone are taken as UTC.
+var timeLayouts = []string{
+	time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", "2006-01-02T15:04", time.DateOnly,
+}
+
+func parseTime(text string) time.Time {
+	if text = strings.Replace(strings.ToUpper(strings.TrimSpace(text)), " ", "T", 1); text == "" {
+		return noTime
+	}
+	for _, layout := range timeLayouts {
 		if at, err := time.Parse(layout, text); err == nil {
 			return at
 		}

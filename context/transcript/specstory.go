@@ -72,8 +72,11 @@ func beginSpecStory(out *builder, text string, sections []section) {
 }
 
 func specStoryTime(head string) time.Time {
-	stamp := strings.Replace(specStoryStamp.FindString(head), "T", " ", 1)
-	return parseTime(stamp, "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z0700", "2006-01-02 15:04Z07:00")
+	const zone = 2
+	if found := specStoryStamp.FindStringSubmatch(head); found != nil && found[zone] != "" {
+		return parseTime(found[0])
+	}
+	return noTime
 }
 
 // specStoryState is what one section of a SpecStory file says about the next.

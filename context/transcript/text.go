@@ -70,7 +70,7 @@ func (r *textReader) split(out *builder, text string) ([]section, error) {
 	if isAvante(text) {
 		sections = d.splitAvante(text)
 	} else if sections, r.opened = d.open(text); !r.opened {
-		return nil, ErrUnknown
+		return nil, whyUnknown(text)
 	}
 	r.opened = true
 	if d.family == specStory {
