@@ -10,6 +10,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 )
@@ -122,9 +124,33 @@ func sameApartFrom(key Key, before, after string, wanted bool) bool {
 func describeSyntax(text string, syntax *toml.DecodeError) error {
 	row, _ := syntax.Position()
 	if lines := strings.Split(text, "\n"); row >= 1 && row <= len(lines) {
+		if cause := hiddenCause(lines[row-1]); cause != "" {
+			return fmt.Errorf("line %d: %w; %s", row, syntax, cause)
+		}
 		if key, ok := keyOnLine(lines[row-1]); ok {
 			return fmt.Errorf("line %d: %w; %s must be %s, and text goes in straight quotes", row, syntax, key.Name, key.Allowed())
 		}
 	}
 	return fmt.Errorf("line %d: %w", row, syntax)
+}
+
+// hiddenCause explains the mistakes in a line that the parser's own message leaves a riddle.
+func hiddenCause(line string) string {
+	line = strings.TrimSuffix(line, "\r")
+	odd := strings.IndexFunc(line, func(r rune) bool { return r != '\t' && !unicode.IsPrint(r) })
+	switch {
+	case strings.Contains(line, "\r"):
+		return "lines end in CR alone, so save the file with LF or CRLF"
+	case odd >= 0:
+		r, _ := utf8.DecodeRuneInString(line[odd:])
+		return fmt.Sprintf("the line holds an invisible character (%U), so type it again", r)
+	case !utf8.ValidString(line):
+		return "save the file as UTF-8"
+	case strings.HasPrefix(line, "```"):
+		return "remove the lines of the Markdown code fence"
+	case strings.Contains(line, `:\`) && strings.Contains(line, `"`):
+		return "put a Windows path in single quotes"
+	default:
+		return ""
+	}
 }

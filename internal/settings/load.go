@@ -75,12 +75,17 @@ func (e *Effective) applyFile(project string) error {
 	return errors.Join(problems...)
 }
 
-// misplaced catches a setting written below a [table] line, where TOML makes it an entry of that table.
+// misplaced catches what TOML reads otherwise than it was meant: a setting below a [table] line, and a bare key with a dot.
 func misplaced(path, table string, value any) error {
 	entries, _ := value.(map[string]any)
 	for _, key := range Keys() {
 		if _, found := entries[key.Name]; found {
 			return fmt.Errorf("%s: move %s above the [%s] line, or it is read as an entry of that table", path, key.Name, table)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		if _, nested := entries[name].(map[string]any); nested {
+			return fmt.Errorf("%s: in [%s], put quotes around the key that starts %q", path, table, name+".")
 		}
 	}
 	return nil

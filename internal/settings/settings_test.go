@@ -88,6 +88,12 @@ func TestMistakesAreNamedAndFailPrivate(t *testing.T) {
 		`api_key = "hunter2"`:            "set PREDICT_LSP_API_KEY or api_key_command",
 		`api_key_command = "pass x | y"`: "api_key_command must be a list of strings",
 		"[sequences]\nmodel = 'm'":       "move model above the [sequences] line",
+		"[transcripts]\nask.md = 'log'":  `put quotes around the key that starts "ask."`,
+		"# mine\rsamples = 2\r":          "lines end in CR alone",
+		"samples =\u00a02":               "invisible character (U+00A0)",
+		"model = 'caf\xe9'":              "save the file as UTF-8",
+		"```toml\nsamples = 2\n```":      "code fence",
+		`api_key_command = ["C:\Users"]`: "Windows path in single quotes",
 	} {
 		emptyHome(t)
 		path := write(t, "", text)
