@@ -1,0 +1,44 @@
+package ahead
+
+import (
+	"context"
+	"slices"
+	"testing"
+	"testing/synctest"
+
+	"predict-lsp/internal/git/gittest"
+	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/model"
+)
+
+func TestRunnerRunsOneJobAtATime(t *testing.T) {
+	dir := gittest.Folder(t, map[string]string{"math.go": mathGo})
+	synctest.Test(t, func(t *testing.T) {
+		var runner Runner
+		var told []string // only one job at a time may touch it, as the race detector checks
+		start := func(m Model, drafts bool) func() {
+			defer synctest.Wait()
+			return runner.Start(Order{
+				Job: jobIn(dir), Model: m, Drafts: drafts,
+				Progress: func(p Progress) { told = append(told, p.Label+"|"+p.Note) },
+				Spent:    func(candidate.Usage) { told = append(told, "spent") },
+			})
+		}
+		hangs := modelFunc(func(ctx context.Context) (model.Response, error) {
+			<-ctx.Done()
+			return model.Response{Usage: candidate.Usage{Requests: 1}}, ctx.Err()
+		})
+		start(hangs, true)
+		start(scripted(says("math.go")), false)
+		start(modelFunc(func(context.Context) (model.Response, error) { panic("oops") }), true)
+		start(hangs, false)()
+		start(hangs, true)
+		runner.Close()
+		start(scripted(says("math.go")), false)
+
+		want := []string{"spent", "no draft|a newer job took its place", "spent", "files ready|", "no draft|internal error: oops", "spent", "spent"}
+		if !slices.Equal(told, want) {
+			t.Errorf("told %q", told)
+		}
+	})
+}
