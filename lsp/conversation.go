@@ -16,7 +16,9 @@ const acceptedCommand = "predict-lsp.accepted"
 
 // commands are the handlers of workspace/executeCommand. Each takes one string.
 var commands = map[string]func(s *server, argument string) (any, error){
-	acceptedCommand: func(s *server, id string) (any, error) { return nil, s.engine.Feedback(id, predict.Accepted) },
+	acceptedCommand:   func(s *server, id string) (any, error) { return nil, s.engine.Feedback(id, predict.Accepted) },
+	draftCommand:      (*server).draft,
+	applyDraftCommand: (*server).applyDraft,
 }
 
 type configureParams struct {
@@ -122,6 +124,9 @@ func (s *server) status(params boxParams) (any, error) {
 	}
 	for _, sentence := range []*string{&status.Message, &status.Model, &status.Memory, &status.Transcript} {
 		*sentence = inert(*sentence)
+	}
+	if status.Ahead != nil {
+		status.Ahead.Note = inert(status.Ahead.Note)
 	}
 	return status, nil
 }

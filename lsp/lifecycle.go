@@ -78,6 +78,7 @@ func (s *server) capabilities() protocol.ServerCapabilities {
 		PositionEncoding:         protocol.PositionEncodingKind(s.client.encoding),
 		TextDocumentSync:         &protocol.TextDocumentSyncOptions{OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental)},
 		InlineCompletionProvider: protocol.Boolean(true),
+		CodeActionProvider:       protocol.Boolean(true),
 		ExecuteCommandProvider:   protocol.ExecuteCommandOptions{Commands: slices.Sorted(maps.Keys(commands))},
 		Workspace: &protocol.WorkspaceOptions{
 			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: protocol.Boolean(true)},

@@ -52,11 +52,14 @@ var methods = map[string]method{
 	protocol.MethodTextDocumentDidClose:               notification((*server).didClose),
 	protocol.MethodTextDocumentInlineCompletion:       request((*server).inlineCompletion),
 	protocol.MethodTextDocumentCompletion:             request((*server).completion),
+	protocol.MethodTextDocumentCodeAction:             request((*server).codeActions),
 	"predict/setConversation":                         notification((*server).setConversation),
 	"predict/configure":                               notification((*server).configure),
 	"predict/feedback":                                notification((*server).feedback),
 	"predict/status":                                  request((*server).status),
 	"predict/followUps":                               request((*server).followUps),
+	"predict/previewDraft":                            request((*server).previewDraft),
+	"predict/handOver":                                request((*server).handOver),
 }
 
 var errExitWithoutShutdown = errors.New("the client sent exit before shutdown")

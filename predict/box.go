@@ -8,6 +8,7 @@ import (
 
 	"predict-lsp/context/chat"
 	"predict-lsp/context/transcript"
+	"predict-lsp/predict/internal/ahead"
 	"predict-lsp/predict/internal/local"
 	"predict-lsp/predict/internal/session"
 )
@@ -44,6 +45,7 @@ type Box struct {
 	log         *followedLog      // of a prompt file
 	promptStart int               // a byte offset; -1 while there is no prompt
 	typed       string
+	unsaved     *ahead.Buffer // of a file that is no chat
 
 	conversation chat.Conversation
 	unshared     int       // how many of its first turns came while it was incognito

@@ -39,7 +39,7 @@ func (b *Box) silence(typed string) silence {
 		return silence{"busy", "A reply is still coming."}
 	case typed == "" && !s.OnEmpty:
 		return silence{"on-empty-off", "Suggestions on an empty prompt are switched off (on_empty)."}
-	case typed != "" && !s.WhileTyping && len(b.screen.Standing(typed)) == 0:
+	case typed != "" && !s.WhileTyping && len(b.screen.Standing(typed)) == 0 && len(b.withMentions(nil, typed)) == 0:
 		return silence{"while-typing-off", "Suggestions while typing are switched off (while_typing)."}
 	case len(typed) > maxPromptBytes:
 		return silence{"too-long", fmt.Sprintf("The prompt is over the limit of %d KiB.", maxPromptBytes>>10)}
@@ -78,6 +78,7 @@ func (b *Box) choose(typed string) (entries []rank.Entry, dropped []candidate.Dr
 	} else {
 		entries = rank.Merge(passing(b.locals(typed)), proposed, typed)
 	}
+	entries = b.withMentions(entries, typed)
 	return entries[:min(len(entries), maxSuggestions)], dropped
 }
 

@@ -26,6 +26,7 @@ func (b *Box) SetText(text []byte, changedFrom int) {
 	})
 	if !inPrompt {
 		b.Reread(text)
+		b.keepUnsaved(text)
 	}
 }
 
@@ -77,6 +78,7 @@ func (b *Box) setTyped(typed string, composed bool) {
 	}
 	b.typed = typed
 	b.screen.Type(typed)
+	b.stopUnwantedWork()
 }
 
 // readTyped returns the prompt in tail, which starts at promptStart. It reports false if tail holds another turn.

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"predict-lsp/predict/internal/ahead"
 	"predict-lsp/predict/internal/budget"
 	"predict-lsp/predict/internal/session"
 )
@@ -49,6 +50,7 @@ type Engine struct {
 	ctx     context.Context // ends at Close
 	stop    context.CancelFunc
 	jobs    session.Jobs
+	runner  ahead.Runner
 	told    sync.Map // the problems already reported
 
 	// mu guards the fields below and every box, project, turn and round. Release it before any I/O.
@@ -70,6 +72,9 @@ func New(options Options) *Engine {
 	e.ctx, e.stop = context.WithCancel(context.Background())
 	e.jobs.Log = e.log
 	e.startMemory(e.loadSettings(""))
+	if options.Memory == Remember {
+		e.jobs.Go("remove crashed servers' worktrees", ahead.Sweep)
+	}
 	return e
 }
 
@@ -79,6 +84,7 @@ func (e *Engine) Close() {
 		b.Close()
 	}
 	e.locked(e.stop)
+	e.runner.Close()
 	for _, c := range e.clients {
 		c.Close()
 	}

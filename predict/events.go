@@ -15,6 +15,7 @@ type Event struct {
 	Text    string  `json:"text,omitempty"`
 	P       float64 `json:"p,omitempty"`
 	Source  string  `json:"source,omitempty"`
+	Ahead   *Ahead  `json:"ahead,omitzero"`
 	Outcome string  `json:"outcome,omitempty"`
 }
 
@@ -28,6 +29,7 @@ func (b *Box) emit(event Event) {
 // announce tells the client of a suggestion that it has not heard of. While one is on screen, or text is typed,
 // only a model's is news, and it joins the alternatives.
 func (b *Box) announce() {
+	defer b.workAhead()
 	if b.engine.options.OnEvent == nil || b.silence(b.typed).reason != "" || b.screen.Hushed() {
 		return
 	}
@@ -40,12 +42,12 @@ func (b *Box) announce() {
 		if offer := b.screen.Offer(entry, b.typed); offer.ID != b.turn.announced {
 			offer.Seen = offer.Seen || !occupied
 			b.turn.announced, b.turn.offered = offer.ID, offer.ID
-			b.emit(prediction(offer))
+			b.emit(b.prediction(offer))
 		}
 		return
 	}
 }
 
-func prediction(offer *session.Offer) Event {
-	return Event{Kind: "prediction", ID: offer.ID, Text: offer.Text, P: offer.P, Source: string(offer.Source)}
+func (b *Box) prediction(offer *session.Offer) Event {
+	return Event{Kind: "prediction", ID: offer.ID, Text: offer.Text, P: offer.P, Source: string(offer.Source), Ahead: b.aheadOf(offer.ID)}
 }

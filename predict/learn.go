@@ -45,6 +45,7 @@ func (e *Engine) Feedback(id string, action Action) error {
 				offer.Take()
 			case action == Dismissed:
 				b.screen.Dismiss(offer)
+				b.stopUnwantedWork()
 			}
 		}
 	})
@@ -81,7 +82,7 @@ func (b *Box) learn(sent []int) {
 func (b *Box) settle(screen *session.Screen, sent string) {
 	e, m := b.engine, &b.engine.memory
 	fromModel, used := screen.Offered(candidate.Model) || b.turn != nil && b.turn.round != nil && b.turn.round.done, false
-	for _, verdict := range screen.Settle(sent, m.cut) {
+	for _, verdict := range screen.Settle(candidate.Asked(sent), m.cut) {
 		b.emit(Event{Kind: "outcome", ID: verdict.ID, Outcome: string(verdict.Outcome)})
 		if b.private() {
 			continue

@@ -17,6 +17,7 @@ type Status struct {
 	Message      string `json:"message,omitempty"`
 	Model        string `json:"model"`
 	Memory       string `json:"memory"`
+	Ahead        *Ahead `json:"ahead,omitzero"`
 }
 
 // Status describes the engine apart from any box.
@@ -62,6 +63,7 @@ func (b *Box) Status() (status Status) {
 		} else if t != nil && t.notAsked.reason != "" {
 			status.Model = t.notAsked.message
 		}
+		status.Ahead = b.aheadStatus()
 		why := b.whySilent()
 		status.Reason, status.Message = why.reason, why.message
 	})

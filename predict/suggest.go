@@ -114,6 +114,7 @@ func (b *Box) answer(typed, gap string, invoked bool) Answer {
 	for _, d := range dropped {
 		answer.Dropped = append(answer.Dropped, Dropped(d))
 	}
+	b.workAhead()
 	return answer
 }
 
@@ -123,13 +124,18 @@ func (b *Box) worthWaiting() bool {
 	if r == nil || r.done || s.WaitMS == 0 || b.silence("").reason != "" || b.screen.Hushed() || len(b.screen.Standing("")) > 0 {
 		return false
 	}
-	voices := s.Samples
-	if s.JudgeModel != "" {
-		voices++
-	}
-	ceiling := b.engine.memory.calibration.Ceiling(voices)
+	ceiling := b.modelCeiling()
 	entries, _ := b.choose("")
 	return ceiling >= b.showFrom() && (len(entries) == 0 || entries[0].P < ceiling)
+}
+
+// modelCeiling is the highest probability that the model's guess at an empty prompt can have.
+func (b *Box) modelCeiling() float64 {
+	voices := b.project.settings.Samples
+	if b.project.settings.JudgeModel != "" {
+		voices++
+	}
+	return b.engine.memory.calibration.Ceiling(voices)
 }
 
 // held makes run the box's one waiting request. Its context ends with the caller's, or when endWait is called.

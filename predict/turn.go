@@ -30,6 +30,8 @@ type turn struct {
 	round     *round
 	continued []rank.Proposal // the model's continuations of typed text
 
+	work *work // nil until a job ahead starts
+
 	announced string // ids of the last suggestion announced,
 	offered   string // and of the last one given in any way
 }

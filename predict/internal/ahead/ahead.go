@@ -30,7 +30,9 @@ type Job struct {
 	Prompt   string
 	Turns    []chat.Turn // the conversation so far
 	Settings settings.Settings
-	Checking func() // if set, it is called when a draft's checks start
+	Buffers  []Buffer // read in place of their files
+	Chats    []string // absolute paths of the chats that are open, which no tool may touch
+	Checking func()   // if set, it is called when a draft's checks start
 }
 
 // A Result is what a job came to. Usage is set even when the job failed.
@@ -81,7 +83,7 @@ func Prepare(ctx context.Context, m Model, job Job) (Result, error) {
 	if err := l.run(ctx); err != nil {
 		return Result{Usage: l.usage}, err
 	}
-	draft := &Draft{Prompt: job.Prompt, Reply: redact.Text(l.reply), root: job.Root, files: l.drafted}
+	draft := &Draft{Prompt: job.Prompt, Reply: redact.Text(l.reply), root: job.Root, files: l.drafted, unsaved: l.unsaved}
 	if len(draft.files) == 0 && draft.Reply == "" {
 		return Result{Usage: l.usage}, errors.New("the model neither edited nor answered")
 	}
@@ -107,6 +109,7 @@ type loop struct {
 	reply   string
 	needed  []string
 	drafted map[string]revision
+	unsaved map[string]string
 }
 
 func (l *loop) run(ctx context.Context) error {
@@ -117,13 +120,14 @@ func (l *loop) run(ctx context.Context) error {
 		return err
 	}
 	defer t.disk.Close()
+	t.adopt(l.job.Buffers, l.job.Chats)
 	if l.vetFirst {
 		if err := l.vet(ctx); err != nil {
 			return err
 		}
 	}
 	err = l.converse(ctx, t)
-	l.needed, l.drafted = t.needed(l.reply), t.drafted
+	l.needed, l.drafted, l.unsaved = t.needed(l.reply), t.drafted, t.unsaved
 	return err
 }
 

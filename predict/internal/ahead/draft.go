@@ -22,8 +22,9 @@ type Draft struct {
 	Reply  string // the model's closing words, redacted
 	Check  Check
 
-	root  string
-	files map[string]revision
+	root    string
+	files   map[string]revision
+	unsaved map[string]string // the buffers that it was made on
 }
 
 // Paths lists the files the draft changes.
@@ -74,9 +75,9 @@ func unified(files map[string]revision) string {
 
 // A Plan is a draft fitted to the files as they are now.
 type Plan struct {
-	Files []FileEdit
-	Diff  string // unified
-	Note  string // one line that tells the assistant what was done
+	Files   []FileEdit
+	Diff    string // unified
+	Changes string // such as "a.go (+2 -1), b.go (+1 -0); tests pass"
 }
 
 // A FileEdit is the change to one file. Its texts have the file's own line endings and, as in an editor, no byte order mark.
@@ -123,7 +124,7 @@ func (d *Draft) Fit(unsaved func(path string) (string, bool)) (Plan, error) {
 			plan.Files = append(plan.Files, FileEdit{Path: absolute, Create: absent, Before: current, After: written, Edits: edits})
 		}
 	}
-	plan.Diff, plan.Note = unified(fitted), d.note(fitted, replayed)
+	plan.Diff, plan.Changes = unified(fitted), d.changes(fitted, replayed)
 	return plan, nil
 }
 
@@ -174,7 +175,7 @@ func editsTo(current, after string) []udiff.Edit {
 
 const notedFiles = 8
 
-func (d *Draft) note(files map[string]revision, replayed bool) string {
+func (d *Draft) changes(files map[string]revision, replayed bool) string {
 	var changes []string
 	for i, rel := range slices.Sorted(maps.Keys(files)) {
 		if i == notedFiles {
@@ -184,10 +185,10 @@ func (d *Draft) note(files map[string]revision, replayed bool) string {
 		added, removed := countLines(files[rel].before, files[rel].after)
 		changes = append(changes, fmt.Sprintf("%s (+%d -%d)", rel, added, removed))
 	}
-	note := fmt.Sprintf("I already applied edits for \"%s\": %s", strings.Join(strings.Fields(d.Prompt), " "), strings.Join(changes, ", "))
+	summary := strings.Join(changes, ", ")
 	// A pass says nothing about text that has changed since.
 	if d.Check.Verdict == Failed || d.Check.Verdict == Passed && !replayed {
-		note += "; " + string(d.Check.Verdict)
+		summary += "; " + string(d.Check.Verdict)
 	}
-	return note + ". Review them and don't redo them."
+	return summary
 }

@@ -72,11 +72,11 @@ func TestPlanDescribesItself(t *testing.T) {
 	draft := prepare(t, scripted(fixOne, calls("write", "path", "new.go", "content", "package app\n"), says("Done.")), jobIn(dir))
 	draft.Check.Verdict = Passed
 	plan, err := draft.Fit(nothingUnsaved)
-	const want = `I already applied edits for "fix One and run the tests": math.go (+1 -1), new.go (+1 -0); tests pass. Review them and don't redo them.`
-	if err != nil || plan.Note != want || plan.Files[0].Create || !plan.Files[1].Create {
+	const want = "math.go (+1 -1), new.go (+1 -0); tests pass"
+	if err != nil || plan.Changes != want || plan.Files[0].Create || !plan.Files[1].Create {
 		t.Fatalf("plan = %+v, %v", plan, err)
 	}
-	if plan, _ := draft.Fit(func(path string) (string, bool) { return mathGo + "// more\n", strings.HasSuffix(path, "math.go") }); strings.Contains(plan.Note, "pass") {
+	if plan, _ := draft.Fit(func(path string) (string, bool) { return mathGo + "// more\n", strings.HasSuffix(path, "math.go") }); strings.Contains(plan.Changes, "pass") {
 		t.Error("the note vouches for text that was not checked")
 	}
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"predict-lsp/predict/internal/candidate"
@@ -14,6 +15,7 @@ type State string
 
 // The states. A job ends as Ready, Drafted or Stopped.
 const (
+	Idle     State = "idle" // there is no job
 	Reading  State = "reading"
 	Ready    State = "ready"
 	Drafting State = "drafting"
@@ -63,9 +65,9 @@ type Runner struct {
 	closed bool
 }
 
-// Start stops the job under way, runs order once that has ended, and returns at once. cancel ends the new job.
-func (r *Runner) Start(order Order) (cancel func()) {
-	ctx, end := context.WithCancelCause(context.Background())
+// Start stops the job under way, runs order once that has ended, and returns at once. The job ends with ctx.
+func (r *Runner) Start(ctx context.Context, order Order) {
+	ctx, end := context.WithCancelCause(ctx)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.cancel != nil {
@@ -73,7 +75,7 @@ func (r *Runner) Start(order Order) (cancel func()) {
 	}
 	if r.closed {
 		end(nil)
-		return func() {}
+		return
 	}
 	previous, done := r.done, make(chan struct{})
 	r.cancel, r.done = end, done
@@ -85,7 +87,6 @@ func (r *Runner) Start(order Order) (cancel func()) {
 		}
 		order.run(ctx)
 	}()
-	return func() { end(nil) }
 }
 
 // Close ends the job under way, and waits until its processes and worktree are gone.
@@ -109,16 +110,23 @@ func (o Order) run(ctx context.Context) {
 	switch {
 	case errors.Is(err, context.Canceled): // whoever cancelled it knows
 	case err != nil && o.Drafts:
-		o.Progress(Progress{State: Stopped, Label: "no draft", Note: err.Error()})
+		o.Progress(Progress{State: Stopped, Label: "no draft", Note: sentence("Drafting stopped", err.Error())})
 	case err != nil:
-		o.Progress(Progress{State: Stopped, Label: "no files found", Note: err.Error()})
+		o.Progress(Progress{State: Stopped, Label: "no files found", Note: sentence("Reading ahead stopped", err.Error())})
 	case o.Drafts:
-		o.Progress(Progress{State: Drafted, Label: result.Draft.Label(), Note: result.Draft.Check.Detail, Files: result.Draft.Paths(), Draft: result.Draft})
+		o.Progress(Progress{State: Drafted, Label: result.Draft.Label(), Note: sentence("Checks", result.Draft.Check.Detail), Files: result.Draft.Paths(), Draft: result.Draft})
 	case len(result.Files) == 0:
 		o.Progress(Progress{State: Stopped, Label: "no files found"})
 	default:
 		o.Progress(Progress{State: Ready, Label: "files ready", Files: result.Files})
 	}
+}
+
+func sentence(subject, detail string) string {
+	if detail == "" {
+		return ""
+	}
+	return subject + ": " + strings.TrimSuffix(detail, ".") + "."
 }
 
 func (o Order) work(ctx context.Context) (result Result, err error) {

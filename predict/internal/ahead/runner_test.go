@@ -18,11 +18,13 @@ func TestRunnerRunsOneJobAtATime(t *testing.T) {
 		var told []string // only one job at a time may touch it, as the race detector checks
 		start := func(m Model, drafts bool) func() {
 			defer synctest.Wait()
-			return runner.Start(Order{
+			ctx, cancel := context.WithCancel(t.Context())
+			runner.Start(ctx, Order{
 				Job: jobIn(dir), Model: m, Drafts: drafts,
 				Progress: func(p Progress) { told = append(told, p.Label+"|"+p.Note) },
 				Spent:    func(candidate.Usage) { told = append(told, "spent") },
 			})
+			return cancel
 		}
 		hangs := modelFunc(func(ctx context.Context) (model.Response, error) {
 			<-ctx.Done()
@@ -36,7 +38,7 @@ func TestRunnerRunsOneJobAtATime(t *testing.T) {
 		runner.Close()
 		start(scripted(says("math.go")), false)
 
-		want := []string{"spent", "no draft|a newer job took its place", "spent", "files ready|", "no draft|internal error: oops", "spent", "spent"}
+		want := []string{"spent", "no draft|Drafting stopped: a newer job took its place.", "spent", "files ready|", "no draft|Drafting stopped: internal error: oops.", "spent", "spent"}
 		if !slices.Equal(told, want) {
 			t.Errorf("told %q", told)
 		}

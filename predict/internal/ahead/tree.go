@@ -30,6 +30,8 @@ type tree struct {
 	disk    *os.Root
 	listing *folder.Listing
 	drafted map[string]revision
+	unsaved map[string]string // the editor's text, where that is newer than the disk's
+	chats   []string
 	opened  []string // files that were read, in order
 }
 
@@ -51,7 +53,7 @@ func openTree(ctx context.Context, root string) (*tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &tree{disk: disk, listing: listing, drafted: map[string]revision{}}, nil
+	return &tree{disk: disk, listing: listing, drafted: map[string]revision{}, unsaved: map[string]string{}}, nil
 }
 
 // confine cleans a path that a model gave, or says why it is out of bounds. The path need not exist.
@@ -67,6 +69,8 @@ func (t *tree) confine(name string) (string, error) {
 		return rel, nil
 	case folder.Secret(rel):
 		return "", refused(rel, folder.ErrSecret)
+	case slices.Contains(t.chats, rel): // it may be incognito, or hold turns that were
+		return "", refused(rel, errChat)
 	case t.listing.Ignored(rel):
 		return "", refused(rel, errIgnored)
 	}
@@ -91,7 +95,7 @@ func (t *tree) text(rel string) (string, error) {
 	if file, ok := t.drafted[rel]; ok {
 		return file.after, nil
 	}
-	raw, err := folder.ReadText(t.disk, rel)
+	raw, err := t.current(rel)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return "", fmt.Errorf("%s: %w", rel, fs.ErrNotExist)
@@ -123,7 +127,7 @@ func (t *tree) below(name string) (dir string, paths []string, err error) {
 	}
 	found := map[string]bool{}
 	add := func(rel string) {
-		if (dir == "." || rel == dir || strings.HasPrefix(rel, dir+"/")) && !t.listing.Skipped(rel) && !folder.Secret(rel) {
+		if (dir == "." || rel == dir || strings.HasPrefix(rel, dir+"/")) && !t.listing.Skipped(rel) && !folder.Secret(rel) && !slices.Contains(t.chats, rel) {
 			found[rel] = true
 		}
 	}

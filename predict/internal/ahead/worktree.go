@@ -178,10 +178,15 @@ func (w *worktree) copy(ctx context.Context, rel string) error {
 	return errors.Join(err, target.Close())
 }
 
-// writeInto applies the draft to a copy of its project.
+// writeInto applies the unsaved buffers and the draft to a copy of its project.
 func (d *Draft) writeInto(project string) error {
 	if err := os.MkdirAll(project, 0o700); err != nil {
 		return err
+	}
+	for rel, text := range d.unsaved {
+		if err := os.WriteFile(filepath.Join(project, rel), []byte(text), 0o600); err != nil {
+			return err
+		}
 	}
 	copied := &Draft{root: project, files: d.files}
 	plan, err := copied.Fit(func(string) (string, bool) { return "", false })

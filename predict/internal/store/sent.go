@@ -76,7 +76,7 @@ func Live(c chat.Conversation, from int, cue Cue, now time.Time) []Sent {
 
 // typedText is empty for a paste.
 func typedText(prompt string) string {
-	text := strings.TrimSpace(prompt)
+	text := strings.TrimSpace(candidate.Asked(prompt))
 	if len(text) > utf8.UTFMax*candidate.LongestTyped {
 		return ""
 	}
