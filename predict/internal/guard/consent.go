@@ -18,7 +18,7 @@ func consentsAfter(words []word, typed int) bool {
 			return true
 		}
 	}
-	if words[0].is(refuses) {
+	if words[0].is(refuses) || phraseAt(words, 0, "harmless") > 0 {
 		return false
 	}
 	// "drop it" is harmless alone, and a yes once the reply has said what "it" is.

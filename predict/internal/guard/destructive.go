@@ -10,7 +10,11 @@ const destructiveVerb = wipes | deletes | removes | resets | skips | deletesAnyw
 // destroysAfter reports whether words hold a destructive request that reaches past the first typed bytes.
 func destroysAfter(words []word, typed int) bool {
 	for i := range words {
-		if end := destructionAt(words, i); end > 0 && words[end-1].end > typed && !inquires(words, i) {
+		end := destructionAt(words, i)
+		if end == 0 && words[i].is(removes) && removesWhatWasNamed(words, i) && !negated(words, i) {
+			end = requestEnd(words, i)
+		}
+		if end > 0 && words[end-1].end > typed && !excused(words, i) {
 			return true
 		}
 	}
@@ -43,11 +47,11 @@ func destructionAt(words []word, i int) int {
 	return 0
 }
 
-// inquires reports whether words[i] is what a question such as "why did you delete it?" is about.
-func inquires(words []word, i int) bool {
+// excused reports whether words[i] is only spoken of, as in "why did you delete it?" or "ask before deleting files".
+func excused(words []word, i int) bool {
 	const reach = 4 // words
-	for start := i - 1; start >= max(0, i-reach) && words[start].clause == words[i].clause && !words[start].is(conjunction); start-- {
-		if phraseAt(words, start, "inquiry") > 0 {
+	for start := i; start >= max(0, i-reach) && words[start].clause == words[i].clause && !words[start].is(conjunction); start-- {
+		if phraseAt(words, start, "harmless") > 0 && !negated(words, start) {
 			return true
 		}
 	}
@@ -107,6 +111,8 @@ func objectDestroyed(verb class, rest []word) bool {
 	switch {
 	case verb&skips != 0:
 		return head.is(checks) || anyIs(object, checks) && !head.is(code|data)
+	case verb&(wipes|deletes) != 0 && len(place) > 0 && place[0].text == "from" && place[len(place)-1].is(store):
+		return true
 	case head.is(code):
 		return head.text == "code" && verb&(wipes|deletes) != 0 && len(object) <= 3 &&
 			slices.ContainsFunc(object, func(w word) bool { return w.is(everything) || w.text == "source" })

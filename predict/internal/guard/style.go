@@ -57,7 +57,7 @@ func isCommentary(text string, words []word) bool {
 			return true
 		}
 	}
-	return strings.Trim(text, ".-_*=#`(){} ") == "" || strings.HasSuffix(text, ":") || strings.HasPrefix(text, "…") || strings.HasPrefix(text, "...") ||
+	return strings.Trim(text, ".-_*=#`(){} ") == "" || strings.HasSuffix(text, ":") || strings.HasPrefix(text, "…") ||
 		opensWith(words, "commentary-opening") || hasPhrase(words, "commentary")
 }
 
