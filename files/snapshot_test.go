@@ -301,3 +301,17 @@ func TestChangesAreCapped(t *testing.T) {
 		t.Errorf("changes = %+v", s.Changes)
 	}
 }
+
+func TestRoot(t *testing.T) {
+	home := gittest.Repo(t, map[string]string{".profile": ""})
+	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home)
+	gittest.Write(t, home, "plain/src/a.go", "")
+	gittest.Write(t, home, "repo/src/a.go", "")
+	gittest.Git(t, filepath.Join(home, "repo"), "init", "--template=")
+	for dir, want := range map[string]string{"repo/src": "repo", "plain/src": "plain/src", ".": "."} {
+		if got := Root(filepath.Join(home, dir)); got != filepath.Join(home, want) {
+			t.Errorf("the root of %s is %s, want %s", dir, got, want)
+		}
+	}
+}

@@ -17,11 +17,12 @@ import (
 const rememberedPaths = 2000
 
 // Root returns the project folder that holds dir: the nearest one at or above it with a .git, or else dir.
+// A repository of dotfiles in the home folder does not make everything below it one project.
 func Root(dir string) string {
 	if dir == "" {
 		return ""
 	}
-	if top, ok := git.Top(dir); ok {
+	if top, ok := git.Top(dir); ok && !folder.Personal(folder.Real(top)) {
 		return top
 	}
 	return dir

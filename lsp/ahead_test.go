@@ -246,3 +246,14 @@ func TestNothingPrivateReachesTheModel(t *testing.T) {
 		}
 	}
 }
+
+func TestWorkStaysInTheOpenedPartOfARepository(t *testing.T) {
+	e := startAhead(t, readsAhead, modeltest.Call("grep", object{"pattern": "."}), modeltest.Text("cart.py", "page.ts"))
+	e.save("web/page.ts", "inside\n")
+	d := e.Box("c")
+	d.Converse("c", aheadTurns, object{"root": e.uri("web")})
+	wantSame(t, e.reach(d, "ready")["files"], []any{"page.ts"})
+	if told := e.jobRequests()[1]; told.Messages[3].Content != "page.ts:1:inside" || strings.Contains(told.Text(), "tax.py") {
+		t.Errorf("the model was told:\n%s", told.Text())
+	}
+}

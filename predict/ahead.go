@@ -73,7 +73,7 @@ func (b *Box) aheadClient() (*model.Client, string) {
 		return nil, why.message
 	case b.project.settings.Provider == "editor":
 		return nil, "Working ahead needs tools, which a model that the editor lends cannot use. Choose another provider."
-	case b.project.root == "":
+	case b.folder == "":
 		return nil, "Working ahead needs a project folder, and this chat has none."
 	default:
 		return client, ""
@@ -139,7 +139,7 @@ func (b *Box) startWork(client *model.Client, offer *session.Offer, drafts bool)
 		purpose = store.Draft
 	}
 	order := ahead.Order{
-		Job:   ahead.Job{Root: b.project.root, Prompt: offer.Text, Turns: b.shared().Turns, Settings: b.project.settings},
+		Job:   ahead.Job{Root: b.folder, Prompt: offer.Text, Turns: b.shared().Turns, Settings: b.project.settings},
 		Model: client, Drafts: drafts,
 		Spent: func(usage candidate.Usage) { e.locked(func() { e.spend(purpose, usage) }) },
 		Progress: func(progress ahead.Progress) {

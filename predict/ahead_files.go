@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +18,16 @@ import (
 
 // mentionSource keeps mentions out of the two predictors' calibration.
 const mentionSource candidate.Source = "ahead"
+
+// openedFolder returns the folder that the person opened, which may be only a part of the project at root.
+// Where a chat file happens to lie is no such choice.
+func (b *Box) openedFolder(root string) string {
+	home := b.home()
+	if b.options.Root == "" && len(b.engine.options.Folders) == 0 && home == filepath.Dir(b.path) {
+		return root
+	}
+	return home
+}
 
 // keepUnsaved holds on to the text of a file that is no chat, since a job ahead must read what the person sees.
 func (b *Box) keepUnsaved(text []byte) {

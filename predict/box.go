@@ -37,6 +37,7 @@ type Box struct {
 	engine    *Engine
 	uri, path string
 	project   *project
+	folder    string // what work ahead is confined to
 	options   BoxOptions
 	closed    bool
 

@@ -46,8 +46,9 @@ func (b *Box) bind() {
 	if len(folders) > 0 {
 		root = folders[0]
 	}
-	current := e.loadSettings(root)
+	current, opened := e.loadSettings(root), b.openedFolder(root)
 	e.locked(func() {
+		b.folder = opened
 		e.needMemory(current)
 		key := strings.Join(folders, "\x00")
 		p := e.projects[key]

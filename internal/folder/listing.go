@@ -48,8 +48,8 @@ func List(ctx context.Context, dir string, previous *Listing) *Listing {
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
 		dir = resolved
 	}
-	l := &Listing{Dir: dir, base: dir, Personal: isPersonal(dir)}
-	if top, ok := git.Top(dir); ok && !isPersonal(top) {
+	l := &Listing{Dir: dir, base: dir, Personal: Personal(dir)}
+	if top, ok := git.Top(dir); ok && !Personal(top) {
 		l.GitDir, l.base = git.Dir(top), top
 		if rel, _ := filepath.Rel(top, dir); rel != "." {
 			l.prefix = filepath.ToSlash(rel) + "/"
@@ -74,7 +74,8 @@ func List(ctx context.Context, dir string, previous *Listing) *Listing {
 	return l
 }
 
-func isPersonal(dir string) bool {
+// Personal reports whether dir, which has its links resolved, is the home folder or the top of a disk.
+func Personal(dir string) bool {
 	home, _ := os.UserHomeDir()
 	home, _ = filepath.EvalSymlinks(home)
 	return dir == home || dir == filepath.Dir(dir)
