@@ -3,6 +3,7 @@ package lsp
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -46,12 +47,43 @@ func (p configureParams) onto(options predict.BoxOptions) predict.BoxOptions {
 
 type conversationParams struct {
 	configureParams
-	ID         string      `json:"id"`
-	Turns      []chat.Turn `json:"turns"`
-	Transcript string      `json:"transcript"`
+	ID         string `json:"id"`
+	Turns      turns  `json:"turns"`
+	Transcript string `json:"transcript"`
 }
 
-func (s *server) setConversation(params conversationParams) error {
+// turns are as a client sends them, which may be with system and tool messages among them.
+type turns []struct {
+	chat.Turn
+	Time string `json:"time"`
+}
+
+func (sent turns) spoken() []chat.Turn {
+	spoken := make([]chat.Turn, 0, len(sent))
+	for _, turn := range sent {
+		if turn.Role = chat.Role(strings.ToLower(string(turn.Role))); turn.Role == chat.User || turn.Role == chat.Assistant {
+			turn.Turn.Time, _ = time.Parse(time.RFC3339, turn.Time) // optional, so not worth losing the conversation for
+			spoken = append(spoken, turn.Turn)
+		}
+	}
+	return spoken
+}
+
+// setConversation lets go of the old conversation if the new one cannot be read: it is stale, and may now be incognito.
+func (s *server) setConversation(raw []byte) (any, error) {
+	result, err := notification((*server).follow)(s, raw)
+	if err != nil {
+		_, _ = notification(func(s *server, params boxParams) error {
+			if d, open := s.documents[params.URI]; open {
+				d.box.Disown()
+			}
+			return nil
+		})(s, raw)
+	}
+	return result, err
+}
+
+func (s *server) follow(params conversationParams) error {
 	d, err := s.document(params.URI)
 	if err != nil {
 		return err
@@ -64,7 +96,7 @@ func (s *server) setConversation(params conversationParams) error {
 	if options = params.onto(options); strings.TrimSpace(params.Transcript) != "" {
 		err = d.box.SetTranscript(params.ID, strings.NewReader(params.Transcript), options)
 	} else {
-		d.box.SetConversation(params.ID, params.Turns, options)
+		d.box.SetConversation(params.ID, params.Turns.spoken(), options)
 	}
 	d.box.Reread(d.bytes)
 	return err

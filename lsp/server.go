@@ -53,7 +53,7 @@ var methods = map[string]method{
 	protocol.MethodTextDocumentInlineCompletion:       request((*server).inlineCompletion),
 	protocol.MethodTextDocumentCompletion:             request((*server).completion),
 	protocol.MethodTextDocumentCodeAction:             request((*server).codeActions),
-	"predict/setConversation":                         notification((*server).setConversation),
+	"predict/setConversation":                         (*server).setConversation,
 	"predict/configure":                               notification((*server).configure),
 	"predict/feedback":                                notification((*server).feedback),
 	"predict/status":                                  request((*server).status),

@@ -105,7 +105,7 @@ func (b *Box) Options() (id string, options BoxOptions) {
 func (b *Box) Configure(options BoxOptions) {
 	b.setOptions(options)
 	b.engine.locked(func() {
-		if b.kind == inputBox {
+		if b.kind == inputBox && b.turn != nil {
 			next := b.conversation
 			next.Busy, next.Host = options.Busy, cmp.Or(options.Host, next.Host)
 			b.advance(next, nil)
@@ -146,12 +146,20 @@ func (b *Box) SetConversation(id string, turns []chat.Turn, options BoxOptions) 
 func (b *Box) SetTranscript(id string, text io.Reader, options BoxOptions) error {
 	read, err := transcript.Latest(text, b.project.markers())
 	if err != nil {
-		b.engine.locked(func() { b.become(notAChat) }) // what was followed is now stale
 		return err
 	}
 	options.Host = cmp.Or(options.Host, read.Host)
 	b.SetConversation(id, read.Turns, options)
 	return nil
+}
+
+// Disown leaves an input box with no conversation, for when the client's news of it could not be read.
+func (b *Box) Disown() {
+	b.engine.locked(func() {
+		b.become(inputBox)
+		b.endWait()
+		b.leaveConversation()
+	})
 }
 
 // private reports whether nothing of this box may be stored or sent.
