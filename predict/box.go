@@ -44,6 +44,7 @@ type Box struct {
 	kind        kind
 	buffer      transcript.Buffer // of a chat document
 	log         *followedLog      // of a prompt file
+	agentHome   string            // of a prompt file, among several workspace folders
 	promptStart int               // a byte offset; -1 while there is no prompt
 	typed       string
 	unsaved     *ahead.Buffer // of a file that is no chat

@@ -24,7 +24,9 @@ func (b *Box) SetText(text []byte, changedFrom int) {
 			b.setTyped(typed, true)
 		}
 	})
-	if !inPrompt {
+	if b.kind == promptFile {
+		b.readPromptFile(text)
+	} else if !inPrompt {
 		b.Reread(text)
 		b.keepUnsaved(text)
 	}
@@ -36,8 +38,7 @@ func (b *Box) Reread(text []byte) {
 	case b.kind == inputBox:
 		b.engine.locked(func() { b.openPrompt(text, 0, false) })
 	case b.followLog(text):
-		start := transcript.PromptStart(b.log.host, string(text))
-		b.engine.locked(func() { b.openPrompt(text, start, false) })
+		b.readPromptFile(text)
 	default:
 		b.readChat(text)
 	}

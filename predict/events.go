@@ -1,6 +1,8 @@
 package predict
 
 import (
+	"cmp"
+
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/session"
 )
@@ -21,7 +23,7 @@ type Event struct {
 
 func (b *Box) emit(event Event) {
 	if tell := b.engine.options.OnEvent; tell != nil {
-		event.URI, event.Conversation = b.uri, b.conversation.ID
+		event.URI, event.Conversation = b.uri, cmp.Or(event.Conversation, b.conversation.ID)
 		tell(event)
 	}
 }

@@ -78,12 +78,14 @@ func (b *Box) learn(sent []int) {
 	}
 }
 
-// settle judges a screen's suggestions against the prompt that was sent.
-func (b *Box) settle(screen *session.Screen, sent string) {
+func (b *Box) modelAnswered() bool { return b.turn != nil && b.turn.round != nil && b.turn.round.done }
+
+// settle judges a screen's suggestions against the prompt that was sent in a conversation. asked says that a model had answered.
+func (b *Box) settle(conversation string, screen *session.Screen, asked bool, sent string) {
 	e, m := b.engine, &b.engine.memory
-	fromModel, used := screen.Offered(candidate.Model) || b.turn != nil && b.turn.round != nil && b.turn.round.done, false
+	fromModel, used := screen.Offered(candidate.Model) || asked, false
 	for _, verdict := range screen.Settle(candidate.Asked(sent), m.cut) {
-		b.emit(Event{Kind: "outcome", ID: verdict.ID, Outcome: string(verdict.Outcome)})
+		b.emit(Event{Kind: "outcome", Conversation: conversation, ID: verdict.ID, Outcome: string(verdict.Outcome)})
 		if b.private() {
 			continue
 		}

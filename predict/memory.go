@@ -174,6 +174,13 @@ func (e *Engine) update(news store.Update) {
 		for rest := news.Prompts; len(rest) > 0; rest = rest[min(largeUpdate, len(rest)):] {
 			e.locked(func() { e.memory.model.Learn(rest[:min(largeUpdate, len(rest))]...) })
 		}
+		e.locked(func() {
+			for b := range e.boxes {
+				if b.kind == promptFile {
+					b.reconsider() // its own log may be what was learnt
+				}
+			}
+		})
 		return
 	}
 	var kept *store.Store

@@ -1,7 +1,6 @@
 package predict
 
 import (
-	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -107,26 +106,23 @@ func (b *Box) home() string {
 	if b.options.Root != "" {
 		return filepath.Clean(b.options.Root)
 	}
+	if folder := b.agentFolder(); folder != "" {
+		return folder
+	}
 	workspace := b.engine.options.Folders
-	// An agent's prompt file is in a temporary folder, which says nothing even if the editor calls it a workspace.
-	_, temporary := transcript.PromptFile(b.path)
 	nearest := ""
 	for _, folder := range workspace {
 		if inside(folder, b.path) && len(folder) > len(nearest) {
 			nearest = folder
 		}
 	}
-	switch cwd, _ := os.Getwd(); {
-	case temporary && (len(workspace) == 0 || nearest == filepath.Dir(b.path)):
-		return cwd
-	case nearest != "" && !temporary:
+	switch {
+	case nearest != "":
 		return nearest
 	case len(workspace) > 0:
 		return workspace[0]
 	case b.path == "":
 		return ""
-	case filepath.Dir(b.path) == filepath.Clean(os.TempDir()):
-		return cwd
 	default:
 		return filepath.Dir(b.path)
 	}

@@ -3,6 +3,7 @@ package predict
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -12,24 +13,16 @@ import (
 
 	"predict-lsp/context/chat"
 	"predict-lsp/context/transcript"
-	"predict-lsp/predict/internal/logs"
-	"predict-lsp/predict/internal/session"
-	"predict-lsp/predict/internal/store"
 )
 
 // A followedLog is the transcript behind a prompt file.
 type followedLog struct {
 	host, home, mapped string // what it was looked for by
+	markers            transcript.Markers
 	stop               context.CancelFunc
 
-	path     string // empty until it is found
+	path     string // empty until it has been read
 	evidence string // why this one, for the status
-}
-
-// pending is what a prompt file showed. Its editor exits before the prompt is sent, so the next launch settles it.
-type pending struct {
-	After  string // the key of the exchange that it followed
-	Offers []session.Offer
 }
 
 // followLog reports whether the box is a prompt file, and starts following its log if it is not doing so yet.
@@ -45,7 +38,7 @@ func (b *Box) followLog(text []byte) bool {
 		return true
 	}
 	ctx, stop := context.WithCancel(e.ctx)
-	log := &followedLog{host: host, home: home, mapped: mapped, stop: stop}
+	log := &followedLog{host: host, home: home, mapped: mapped, markers: b.project.markers(), stop: stop}
 	e.locked(func() {
 		b.become(notAChat)
 		b.become(promptFile)
@@ -54,122 +47,156 @@ func (b *Box) followLog(text []byte) bool {
 	})
 	read, markRead := context.WithTimeout(ctx, startGrace)
 	defer markRead()
-	prompt, markers := string(text), b.project.markers()
-	e.jobs.Go("follow a log", func() { b.follow(ctx, log, prompt, markers, markRead) })
+	prompt := string(text)
+	e.jobs.Go("follow a log", func() { b.follow(ctx, log, prompt, markRead) })
 	<-read.Done()
 	return true
+}
+
+func (b *Box) readPromptFile(text []byte) {
+	start := transcript.PromptStart(b.log.host, string(text))
+	b.engine.locked(func() { b.openPrompt(text, start, false) })
+}
+
+// agentFolder returns the folder of the agent that opened a prompt file, or "" for any other document.
+// The file is in a temporary folder, which says nothing even if the editor calls it a workspace.
+func (b *Box) agentFolder() string {
+	host, recognised := transcript.PromptFile(b.path)
+	if !recognised && !inTempFolder(b.path) {
+		return ""
+	}
+	workspace := b.engine.options.Folders
+	if len(workspace) == 0 || slices.ContainsFunc(workspace, func(folder string) bool { return inside(folder, b.path) }) {
+		cwd, _ := os.Getwd() // the editor's, which it has from the agent
+		return cwd
+	}
+	if !recognised || len(workspace) == 1 {
+		return workspace[0]
+	}
+	if !slices.Contains(workspace, b.agentHome) {
+		b.agentHome = folderWithNewestLog(host, workspace)
+	}
+	return b.agentHome
+}
+
+func inTempFolder(path string) bool {
+	folder, _ := os.Stat(filepath.Dir(path)) // one that cannot be read is the same as no other
+	temp, _ := os.Stat(os.TempDir())
+	return path != "" && os.SameFile(folder, temp)
+}
+
+func folderWithNewestLog(host string, folders []string) string {
+	best, newest := folders[0], time.Time{}
+	for _, folder := range folders {
+		if log, _ := transcript.FindLog(host, folder, ""); log.Modified.After(newest) {
+			best, newest = folder, log.Modified
+		}
+	}
+	return best
 }
 
 // mappedTranscript returns the transcript that the user's settings give this file, or "".
 func (b *Box) mappedTranscript() string {
 	transcripts := b.project.settings.Transcripts
-	if b.path == "" || len(transcripts) == 0 {
+	if b.path == "" {
 		return ""
 	}
 	for _, glob := range slices.Sorted(maps.Keys(transcripts)) {
-		byName, _ := filepath.Match(glob, filepath.Base(b.path)) // a malformed glob matches nothing
-		byPath, _ := filepath.Match(b.absolute(glob), b.path)
-		if path := b.absolute(transcripts[glob]); (byName || byPath) && path != b.path {
+		matched, err := b.matches(glob)
+		if err != nil {
+			b.engine.problem("The key %q in transcripts is not a glob: %v", glob, err)
+		}
+		if !matched {
+			continue
+		}
+		path := withHome(transcripts[glob])
+		if !filepath.IsAbs(path) {
+			if path = filepath.Join(b.project.root, path); filepath.IsLocal(transcripts[glob]) && linksOut(b.project.root, path) {
+				b.engine.problem("%s is a link that leaves the project, so it is not read. Name its target in transcripts.", path)
+				continue
+			}
+		}
+		if path != b.path {
 			return path
 		}
 	}
 	return ""
 }
 
-func (b *Box) absolute(path string) string {
+// matches tries a glob on the file's name, its whole path, and its path in the project.
+func (b *Box) matches(glob string) (bool, error) {
+	relative, _ := filepath.Rel(b.project.root, b.path)
+	for _, name := range []string{filepath.Base(b.path), b.path, relative} {
+		if matched, err := filepath.Match(withHome(glob), name); matched || err != nil {
+			return matched, err
+		}
+	}
+	return false, nil
+}
+
+func withHome(path string) string {
 	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
 		home, _ := os.UserHomeDir()
 		return filepath.Join(home, rest)
 	}
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(b.project.root, path)
+	return filepath.Clean(path)
 }
 
-func (b *Box) follow(ctx context.Context, log *followedLog, prompt string, markers transcript.Markers, markRead func()) {
+// linksOut catches a cloned repository that points its transcript at some other file of the person's.
+func linksOut(root, path string) bool {
+	target, err := filepath.EvalSymlinks(path)
+	root, _ = filepath.EvalSymlinks(root)
+	return err == nil && !inside(root, target)
+}
+
+func (b *Box) follow(ctx context.Context, log *followedLog, prompt string, markRead func()) {
+	defer markRead()
 	e := b.engine
 	found, exists := transcript.Log{Path: log.mapped, Evidence: "named in the transcripts setting"}, true
 	if log.mapped == "" {
 		found, exists = transcript.FindLog(log.host, log.home, prompt)
 	}
-	first := true
-	deliver := func(c chat.Conversation) {
-		defer markRead()
-		e.locked(func() {
-			if ctx.Err() != nil {
-				return
-			}
-			c.ID, c.Host = cmp.Or(c.ID, found.Path, b.uri), cmp.Or(c.Host, log.host, b.options.Host)
-			var sent []int
-			if first {
-				b.leaveConversation()
-			} else if c.ID == b.conversation.ID {
-				sent = b.composer.Appended(b.conversation.Turns, c.Turns)
-			}
-			log.path, log.evidence = found.Path, found.Evidence
-			if b.advance(c, sent); first && !b.private() {
-				place := b.pendingPlace()
-				e.jobs.Go("catch up on a log", func() { b.catchUp(ctx, *log, markers, place, c) })
-			}
-			first = false
-		})
-	}
+	evidence := "no log of this project was found"
 	if exists {
-		err := transcript.Follow(ctx, found.Path, markers, deliver)
+		err := transcript.Follow(ctx, found.Path, log.markers, func(c chat.Conversation) {
+			defer markRead()
+			e.locked(func() {
+				if ctx.Err() == nil {
+					b.takeLog(ctx, found, c)
+				}
+			})
+		})
 		if err == nil {
 			return
 		}
 		e.problem("Cannot follow the transcript: %v", err)
+		evidence = fmt.Sprint("not followed: ", err)
 	}
-	found = transcript.Log{Evidence: "no readable log of this project was found"}
-	deliver(chat.Conversation{})
-}
-
-// catchUp settles what the last launch showed, and learns what was sent since.
-func (b *Box) catchUp(ctx context.Context, log followedLog, markers transcript.Markers, place store.Place, c chat.Conversation) {
-	e := b.engine
-	kept, err := e.openStore(ctx)
-	if err != nil {
-		return
-	}
-	if last, found, err := store.NoteAt[pending](ctx, kept, place); found && err == nil {
-		if sent, ok := promptAfter(c.Turns, last.After); ok {
-			e.locked(func() {
-				kept.DeleteNote(place)
-				b.settle(session.Restore(last.Offers), sent)
-			})
+	e.locked(func() {
+		if ctx.Err() != nil {
+			return
 		}
-	}
-	paths := []string{log.mapped}
-	if log.mapped == "" {
-		paths = transcript.ProjectLogs(log.host, log.home, time.Time{})
-	}
-	if err := logs.CatchUp(ctx, kept, paths, markers); err != nil && ctx.Err() == nil {
-		e.log.Warn("catching up on the agent's logs", "cause", err)
-	}
+		// What was read still informs the prompt, but no end of a reply will be seen.
+		next := b.conversation
+		next.Busy, log.evidence = false, evidence
+		b.advance(next, nil)
+	})
 }
 
-func (b *Box) pendingPlace() store.Place {
-	return store.Place{Kind: "pending", Project: b.project.root, Conversation: b.conversation.ID}
-}
-
-func (b *Box) keepPending() {
-	const keptConversations = 16
-	if offers := b.screen.Unsettled(); b.kind == promptFile && !b.private() && len(offers) > 0 {
-		place, note := b.pendingPlace(), pending{exchangeKey(b.conversation.Turns), offers}
-		b.engine.keep(func(s *store.Store) { s.PutNote(place, note, keptConversations) })
+// takeLog moves a prompt file on to what its log now says.
+func (b *Box) takeLog(ctx context.Context, found transcript.Log, c chat.Conversation) {
+	log := b.log
+	c.ID, c.Host = cmp.Or(c.ID, found.Path), cmp.Or(c.Host, log.host, b.options.Host)
+	first := log.path == ""
+	log.path, log.evidence = found.Path, found.Evidence
+	var sent []int
+	if first {
+		b.leaveConversation()
+	} else if c.ID == b.conversation.ID {
+		sent = promptsAfter(c.Turns, anchorOf(b.conversation.Turns))
 	}
-}
-
-// exchangeKey names the end of turns, whatever came before, since only a long log's newest turns are read.
-func exchangeKey(turns []chat.Turn) string { return session.Key("", turns[max(len(turns)-2, 0):]) }
-
-func promptAfter(turns []chat.Turn, key string) (string, bool) {
-	for i, turn := range slices.Backward(turns) {
-		if turn.Role == chat.User && exchangeKey(turns[:i]) == key {
-			return turn.Content, true
-		}
+	if b.advance(c, sent); (first || len(sent) > 0) && !b.private() {
+		log, project := *log, b.project.root
+		b.engine.jobs.Go("catch up on a log", func() { b.catchUp(ctx, log, project, first) })
 	}
-	return "", false
 }

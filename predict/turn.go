@@ -55,7 +55,7 @@ func (b *Box) advance(next chat.Conversation, sent []int) {
 	}
 	b.endTurn()
 	if len(sent) > 0 {
-		b.settle(&b.screen, next.Turns[sent[0]].Content)
+		b.settle(next.ID, &b.screen, b.modelAnswered(), next.Turns[sent[0]].Content)
 		b.learn(sent)
 	}
 	b.beginTurn(key)

@@ -105,18 +105,17 @@ func TestLogsOfAProject(t *testing.T) {
 			current := writeLog(t, host, root, "current", time.Minute, "")
 			writeLog(t, host, root+"-2", "sibling", 0, "")
 			writeLog(t, host, filepath.Dir(root), "above the repository", 0, "")
+			write(t, filepath.Join(root, "vendored", ".git", "HEAD"), "")
+			writeLog(t, host, filepath.Join(root, "vendored"), "another repository", 0, "")
 			inHome := writeLog(t, host, home, "home", time.Second, "")
 
 			for folder, want := range map[string]string{root: current, filepath.Join(root, "docs"): current, home: inHome} {
-				if log, _ := FindLog(host, folder, ""); log.Path != want || log.Host != host || log.Evidence == "" {
+				if log, _ := FindLog(host, folder, ""); log.Path != want || log.Evidence == "" {
 					t.Errorf("from %s: got %+v", folder, log)
 				}
 			}
-			if got := ProjectLogs(host, root, time.Time{}); !slices.Equal(got, []string{old, below, current}) {
+			if got := ProjectLogs(host, root); !slices.Equal(got, []string{current, below, old}) {
 				t.Errorf("got %q", got)
-			}
-			if got := ProjectLogs(host, root, noon.Add(-time.Hour)); !slices.Equal(got, []string{current}) {
-				t.Errorf("in the last hour: got %q", got)
 			}
 		})
 	}
@@ -134,7 +133,7 @@ func TestFindLogWeighsTheEvidence(t *testing.T) {
 	yesterday := writeLog(t, hostClaude, root, "yesterday", 24*time.Hour, long+claudeReply("Plotted.\n\n# Next\nLabel it?", "end_turn"))
 	check("", yesterday, "only")
 	working := writeLog(t, hostClaude, root, "working", time.Minute, claudeUser("hi"))
-	check("", working, "recently")
+	check("", working, "newest")
 	finished := writeLog(t, hostClaude, root, "finished", 5*time.Minute, claudeReply("Done.", "end_turn"))
 	writeLog(t, hostClaude, filepath.Join(root, "web"), "below", 0, claudeReply("Done.", "end_turn"))
 	check("", finished, "finished")
@@ -153,15 +152,6 @@ func TestFindLogSkipsUnattendedRuns(t *testing.T) {
 		if log, ok := FindLog(host, root, ""); ok {
 			t.Errorf("found %s", log.Path)
 		}
-	}
-}
-
-func TestFindAiderHistory(t *testing.T) {
-	root := filepath.Join(emptyHome(t), "tides")
-	history := filepath.Join(root, ".aider.chat.history.md")
-	write(t, history, "")
-	if log, _ := FindLog(hostAider, filepath.Join(root, "web"), ""); log.Path != history {
-		t.Errorf("got %+v", log)
 	}
 }
 

@@ -124,14 +124,9 @@ func readAiderOutput(out *builder, line string) {
 	}
 }
 
-// withoutEditorCommand drops the command that opened the editor, so that the prompt there answers the last reply.
-func withoutEditorCommand(turns []chat.Turn) []chat.Turn {
-	for len(turns) > 0 {
-		last := turns[len(turns)-1]
-		if command, _, _ := strings.Cut(last.Content, " "); last.Role != chat.User || command != "/editor" && command != "/edit" {
-			break
-		}
-		turns = turns[:len(turns)-1]
-	}
-	return turns
+// OpensEditor reports whether a turn is only the command with which host opens its prompt file.
+// The prompt written there answers the reply before it, so the command is neither predicted from nor learnt.
+func OpensEditor(host string, turn chat.Turn) bool {
+	command, _, _ := strings.Cut(turn.Content, " ")
+	return host == hostAider && turn.Role == chat.User && (command == "/editor" || command == "/edit")
 }

@@ -17,7 +17,7 @@ import (
 // A Log is the transcript chosen for a prompt file.
 type Log struct {
 	Path     string
-	Host     string
+	Modified time.Time
 	Evidence string // why this one, as a phrase for the status
 }
 
@@ -35,32 +35,42 @@ type logFile struct {
 	busy     bool
 }
 
+func (l logFile) because(evidence string) Log {
+	return Log{Path: l.path, Modified: l.modified, Evidence: evidence}
+}
+
 // FindLog returns the log of the conversation that a prompt file of host belongs to.
 // root is the editor's folder, and promptText is the text of the file.
 func FindLog(host, root, promptText string) (Log, bool) {
-	logs := projectLogs(host, root, noTime, maxRivals)
+	quote := quotedEnd(promptText[:PromptStart(host, promptText)])
+	var logs []logFile
+	p := newProject(root)
+	for _, log := range p.candidates(host) {
+		// Codex files all projects together, so looking further back would open every log it has ever written.
+		if len(logs) == maxRivals || len(logs) > 0 && quote == "" && logs[0].modified.Sub(log.modified) > liveFor {
+			break
+		}
+		if p.owns(host, &log) {
+			logs = append(logs, log)
+		}
+	}
 	if len(logs) == 0 {
 		return Log{}, false
 	}
 	if len(logs) == 1 {
-		return Log{Path: logs[0].path, Host: host, Evidence: "the project's only log"}, true
+		return logs[0].because("the project's newest log, and the only one active"), true
 	}
-	quote := quotedEnd(promptText[:PromptStart(host, promptText)])
 	var live []logFile
 	for _, log := range logs {
-		isLive := logs[0].modified.Sub(log.modified) <= liveFor
-		if !isLive && quote == "" {
-			break
-		}
 		end := readEnd(host, log.path)
 		if reply, _ := chat.Last(end.Turns, chat.Assistant); quote != "" && strings.HasSuffix(withoutSpace(reply.Content), quote) {
-			return Log{Path: log.path, Host: host, Evidence: "its last reply is the one quoted in the prompt file"}, true
+			return log.because("its last reply is the one quoted in the prompt file"), true
 		}
-		if log.busy = end.Busy; isLive {
+		if log.busy = end.Busy; logs[0].modified.Sub(log.modified) <= liveFor {
 			live = append(live, log)
 		}
 	}
-	evidence := "the project's most recently written log"
+	evidence := fmt.Sprintf("the most recently written log, of %d active", len(live))
 	if kept := only(live, func(l logFile) bool { return l.exact }); len(kept) < len(live) {
 		live, evidence = kept, "the most recently written log of an agent started in this very folder"
 	}
@@ -68,7 +78,7 @@ func FindLog(host, root, promptText string) (Log, bool) {
 		evidence = fmt.Sprintf("the newest log whose turn has finished, of %d active", len(live))
 		live = kept
 	}
-	return Log{Path: live[0].path, Host: host, Evidence: evidence}, true
+	return live[0].because(evidence), true
 }
 
 // only returns the logs that pass a test, or all of them if none does.
@@ -95,43 +105,30 @@ func quotedEnd(header string) string {
 
 func withoutSpace(text string) string { return strings.Join(strings.Fields(text), "") }
 
-// ProjectLogs returns host's logs of the project at root that were written after since, oldest first.
-// Those of sub-agents and headless runs are left out.
-func ProjectLogs(host, root string, since time.Time) []string {
+// ProjectLogs returns host's logs of the project at root, newest first. Those of sub-agents and headless runs are left out.
+func ProjectLogs(host, root string) []string {
 	var paths []string
-	for _, log := range slices.Backward(projectLogs(host, root, since, -1)) {
-		paths = append(paths, log.path)
+	p := newProject(root)
+	for _, log := range p.candidates(host) {
+		if p.owns(host, &log) && (log.exact || p.top != "") { // outside a repository, each folder is a project of its own
+			paths = append(paths, log.path)
+		}
 	}
 	return paths
 }
 
-// projectLogs returns up to limit logs, newest first; a negative limit is none.
-func projectLogs(host, root string, since time.Time, limit int) []logFile {
-	if root == "" {
-		return nil
-	}
-	p := newProject(root)
-	if host == hostAider {
-		return p.aiderHistory(since)
-	}
-	var logs []logFile
-	for _, log := range p.candidates(host, since) {
-		if len(logs) == limit {
-			break
-		}
-		if cwd := attendedFolder(host, log.path); cwd != "" && p.includes(resolved(cwd)) {
-			log.exact = samePath(resolved(cwd), p.root)
-			logs = append(logs, log)
-		}
-	}
-	return logs
+// owns reports whether a person ran the log's agent in this project, and notes if that was at its very root.
+func (p project) owns(host string, log *logFile) bool {
+	cwd := attendedFolder(host, log.path)
+	log.exact = samePath(resolved(cwd), p.root)
+	return cwd != "" && p.includes(resolved(cwd))
 }
 
 // candidates returns the files that may be the project's logs, newest first.
-func (p project) candidates(host string, since time.Time) []logFile {
+func (p project) candidates(host string) []logFile {
 	var logs []logFile
 	top := logFolder(host)
-	if top == "" {
+	if top == "" || p.root == "" {
 		return nil
 	}
 	top = resolved(top)
@@ -144,7 +141,7 @@ func (p project) candidates(host string, since time.Time) []logFile {
 				return filepath.SkipDir
 			}
 		case strings.HasSuffix(path, ".jsonl") && !strings.HasPrefix(entry.Name(), "agent-"):
-			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.ModTime().After(since) {
+			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
 				logs = append(logs, logFile{path: path, modified: info.ModTime()})
 			}
 		}

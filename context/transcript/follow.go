@@ -9,31 +9,34 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/fsnotify/fsnotify"
 
 	"predict-lsp/context/chat"
 )
 
+// abandonedAfter is the silence after which a reply is no longer coming. An agent that is killed logs no end.
+const abandonedAfter = 10 * time.Minute
+
 // Follow calls each with the last conversation of the transcript at path, and again whenever the file changes.
 // It reads only what was appended, and starts over if the file was replaced or cut. A missing file is an empty conversation.
-// It returns nil once ctx ends, or an error if the file cannot be watched or is no chat.
+// It returns nil once ctx ends, or an error if the file is no chat. One that cannot be watched is still read once.
 func Follow(ctx context.Context, path string, markers Markers, each func(chat.Conversation)) error {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return err
 	}
-	watcher, err := fsnotify.NewWatcher()
-	if err != nil {
-		return fmt.Errorf("watching %s: %w", path, err)
+	watcher, unwatched := fsnotify.NewWatcher()
+	if unwatched == nil {
+		defer watcher.Close()
 	}
-	defer watcher.Close()
 	log := followed{markers: markers}
 	log.restart()
 	for first := true; ctx.Err() == nil; first = false {
 		target := resolved(path)
-		if err := watchToward(watcher, target); err != nil {
-			return fmt.Errorf("watching %s: %w", path, err)
+		if unwatched == nil {
+			unwatched = watchToward(watcher, target)
 		}
 		changed, err := log.catchUp(ctx, target)
 		if err == nil && (changed || first) {
@@ -41,6 +44,9 @@ func Follow(ctx context.Context, path string, markers Markers, each func(chat.Co
 		}
 		if err != nil && ctx.Err() == nil {
 			return fmt.Errorf("%s: %w", path, err)
+		}
+		if unwatched != nil {
+			return fmt.Errorf("watching %s: %w", path, unwatched)
 		}
 		awaitChange(ctx, watcher, target)
 	}
@@ -151,6 +157,7 @@ func (f *followed) report(each func(chat.Conversation)) error {
 	if err != nil && f.parser.reader != nil && !errors.Is(err, errCutShort) {
 		return err
 	}
+	latest.Busy = latest.Busy && time.Since(f.info.ModTime()) < abandonedAfter
 	each(latest.Conversation)
 	return nil
 }

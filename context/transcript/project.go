@@ -1,39 +1,48 @@
 package transcript
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
+
+	"predict-lsp/internal/git"
 )
 
 // A project is the folders in which the agent that opened an editor may have been started.
 type project struct {
 	root    string
+	top     string   // of its repository; empty without one
 	parents []string // root and the folders above it, up to its repository's top
 	below   bool     // folders below root count too
 	names   []string // those folders as agents spell them in the names of their own
 }
 
 func newProject(root string) project {
+	if root == "" {
+		return project{}
+	}
 	given, _ := filepath.Abs(root)
 	p := project{root: resolved(given), names: []string{spelling(given)}}
 	// The home folder and those above it hold many projects, so they match only themselves.
 	home := resolved(homeFolder())
 	shared := func(folder string) bool { return folder == filepath.Dir(folder) || within(folder, home) }
 	p.below = !shared(p.root)
+	p.top, _ = git.Top(p.root)
 	for folder := p.root; ; folder = filepath.Dir(folder) {
 		p.parents = append(p.parents, folder)
 		p.names = append(p.names, spelling(folder))
-		if _, err := os.Stat(filepath.Join(folder, ".git")); err == nil || shared(filepath.Dir(folder)) {
+		if folder == p.top || shared(filepath.Dir(folder)) {
 			return p
 		}
 	}
 }
 
 func (p project) includes(cwd string) bool {
-	return p.below && within(p.root, cwd) || slices.ContainsFunc(p.parents, func(parent string) bool { return samePath(parent, cwd) })
+	if p.below && within(p.root, cwd) {
+		top, _ := git.Top(cwd)
+		return top == p.top // a repository inside it is another project, with settings of its own
+	}
+	return slices.ContainsFunc(p.parents, func(parent string) bool { return samePath(parent, cwd) })
 }
 
 // mayBeNamed reports whether an agent's folder of this name could hold the project's logs. The logs themselves settle it.
@@ -53,17 +62,6 @@ func spelling(path string) string {
 		}
 		return -1
 	}, strings.ToLower(path))
-}
-
-// aiderHistory returns the history nearest to the project's root, if it was written after since.
-func (p project) aiderHistory(since time.Time) []logFile {
-	for _, folder := range p.parents {
-		path := filepath.Join(folder, ".aider.chat.history.md")
-		if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && info.ModTime().After(since) {
-			return []logFile{{path: path, modified: info.ModTime()}}
-		}
-	}
-	return nil
 }
 
 // within reports whether path is folder or lies below it.

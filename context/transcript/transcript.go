@@ -61,7 +61,10 @@ func Latest(r io.Reader, markers Markers) (Chat, error) {
 // recent collects the newest turns of the newest conversation.
 type recent struct{ turns []chat.Turn }
 
-func (r *recent) add(_ Origin, turn chat.Turn) error {
+func (r *recent) add(origin Origin, turn chat.Turn) error {
+	if OpensEditor(origin.Host, turn) {
+		return nil
+	}
 	if len(r.turns) > 0 && r.turns[0].Conversation != turn.Conversation {
 		r.turns = nil
 	}
@@ -86,9 +89,6 @@ func (r *recent) with(p *parser) (Chat, error) {
 	turns := all.turns
 	if len(turns) > 0 && turns[0].Conversation != out.conversation {
 		turns = nil // the newest conversation has only just started
-	}
-	if out.origin.Host == hostAider {
-		turns = withoutEditorCommand(turns)
 	}
 	conversation := chat.Conversation{ID: out.conversation, Host: out.origin.Host, Root: out.origin.Root, Turns: turns, Busy: busy}
 	return Chat{Conversation: conversation, Typed: out.typed}, nil

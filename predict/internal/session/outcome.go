@@ -61,12 +61,10 @@ func (s *Screen) Unsettled() []Offer {
 	return offers
 }
 
-// Restore returns a screen holding what Unsettled returned.
-func Restore(offers []Offer) *Screen {
-	s := &Screen{}
+// Restore takes back what Unsettled returned, to be judged with whatever has been offered since.
+func (s *Screen) Restore(offers []Offer) {
 	for _, offer := range offers {
 		offer.at = len(offer.Text)
 		s.offers = append(s.offers, &offer)
 	}
-	return s
 }

@@ -132,7 +132,9 @@ func TestSettleJudgesTheOpeningGuessApart(t *testing.T) {
 	var screen Screen
 	screen.Show(entries("commit this"), "")
 	screen.Show(entries("run the tests"), "r")[0].TakeWord()
-	got := Restore(screen.Unsettled()).Settle("run the tests", similar.Cut)
+	var restored Screen
+	restored.Restore(screen.Unsettled())
+	got := restored.Settle("run the tests", similar.Cut)
 	if len(got) != 2 || got[0].Outcome != candidate.Ignored || got[1].Outcome != candidate.Accepted || got[1].Saved != 1 {
 		t.Errorf("%+v", got)
 	}
