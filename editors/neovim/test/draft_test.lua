@@ -9,28 +9,24 @@ local function call(name, arguments)
   return { id = name, type = "function", ["function"] = { name = name, arguments = vim.json.encode(arguments) } }
 end
 
-local function drafting_model(request)
-  if not request.tools then
-    return guess
-  elseif request.messages[#request.messages].role == "tool" then
-    return "The size is 2."
+local function drafting_model(calls)
+  return function(request)
+    if not request.tools then
+      return guess
+    end
+    return request.messages[#request.messages].role == "tool" and "The size is 2." or { tool_calls = calls }
   end
-  return {
-    tool_calls = {
-      call("edit", { path = "cache.go", old = "Size = 1", new = "Size = 2" }),
-      call("write", { path = "docs/size.txt", content = "two\n" }),
-    },
-  }
 end
 
-local function with_draft(editor, buftype)
+local function start_draft(editor, calls, buftype)
   editor:write("cache.go", before)
   editor:run("git", "init", "-q")
   editor:run("git", "add", ".")
   editor:run("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-qm", "Start")
-  editor:setup_with_model(drafting_model, {
+  editor:setup_with_model(drafting_model(calls), {
     settings = {
       ahead = "draft",
+      ahead_read_from = 1,
       ahead_run_checks = true,
       ahead_check_command = { "grep", "-q", "Size = 2", "cache.go" },
     },
@@ -40,6 +36,12 @@ local function with_draft(editor, buftype)
   editor:press("G")
   editor:expect_ghost(guess)
   editor:command("PredictLsp draft")
+end
+
+local resize = call("edit", { path = "cache.go", old = "Size = 1", new = "Size = 2" })
+
+local function with_draft(editor, buftype)
+  start_draft(editor, { resize, call("write", { path = "docs/size.txt", content = "two\n" }) }, buftype)
   editor:expect("predict: draft: 2 files, +2 -1, tests pass", statusline)
 end
 
@@ -67,6 +69,71 @@ return function(test)
       editor:expect(1, "return vim.fn.winnr('$')")
     end)
   end
+
+  for _, loaded in ipairs({ false, true }) do
+    test(("files get exactly the drafted bytes, with loaded=%s"):format(loaded), function(editor)
+      local files = {
+        ["appended.txt"] = { "one\n", "one\ntwo\n" },
+        ["shortened.txt"] = { "one\ntwo\n", "one\n" },
+        ["unended.txt"] = { "one\ntwo", "uno\ntwo" },
+        ["ended.txt"] = { "one", "one\n" },
+        ["empty.txt"] = { "", "one\n" },
+        ["emptied.txt"] = { "one\n", "" },
+        ["dos.txt"] = { "one\r\ntwo\r\n", "one\r\n二 🎉\r\nthree\r\n" },
+        ["notes.md"] = { "# Notes\n", "# Notes\n\nThe size is 2.\n" },
+        ["new/a b#%.txt"] = { nil, "one\n\n" },
+      }
+      local calls = { resize }
+      for name, text in vim.spairs(files) do
+        if text[1] then
+          vim.fn.writefile(vim.split(text[1], "\n"), editor.project .. "/" .. name, "b")
+        end
+        table.insert(calls, call("write", { path = name, content = text[2] }))
+        calls[#calls].id = name
+      end
+      start_draft(editor, calls)
+      editor:expect(true, statusline .. ":find('tests pass') ~= nil")
+      for name in pairs(loaded and files or {}) do
+        editor:command(("split %s | close"):format(vim.fn.fnameescape(name)))
+      end
+      editor:settle()
+      editor:command("PredictLsp apply")
+      expect_note(editor)
+      for name, text in pairs(files) do
+        same({ name, text[2] }, { name, vim.fn.readblob(editor.project .. "/" .. name) })
+      end
+    end)
+  end
+
+  test("it is applied after the suggestion was accepted and the chat saved", function(editor)
+    with_draft(editor)
+    editor:press("<Tab>")
+    editor:expect_last_line(guess)
+    editor:command("write")
+    editor:command("PredictLsp apply")
+    expect_note(editor)
+    editor:press("u")
+    editor:expect_last_line(guess)
+  end)
+
+  test("files read ahead follow the accepted suggestion as ghost text", function(editor)
+    editor:write("cache.go", before)
+    editor:setup_with_model(function(request)
+      local last = request.messages[#request.messages]
+      local reading = last.role == "tool" and "cache.go" or { tool_calls = { call("read", { path = "cache.go" }) } }
+      return request.tools and reading or guess
+    end, { settings = { ahead = "read" } })
+    editor:open_chat()
+    editor:press("Gi")
+    editor:expect_on_screen(guess .. "  files ready")
+    editor:press("<Tab>")
+    editor:expect(true, function()
+      return editor:ghost():find("cache.go", 1, true) ~= nil
+    end)
+    local mentions = editor:ghost()
+    editor:press("<Tab>")
+    editor:expect_last_line(guess .. mentions)
+  end)
 
   test("it is replayed on an unsaved buffer, which stays unsaved", function(editor)
     with_draft(editor)

@@ -143,6 +143,21 @@ return function(test)
     editor:expect_last_line(guess)
   end)
 
+  test("nor does one that maps over Tab each time Insert mode starts, as nvim-cmp does", function(editor)
+    editor:command("inoremap <Tab> [owner]")
+    editor:at_prompt()
+    for _ = 1, 3 do
+      editor:lua([[
+        local fallback = vim.fn.maparg("<Tab>", "i", false, true).callback
+        vim.keymap.set("i", "<Tab>", function() fallback() end, { buffer = true })
+      ]])
+      editor:press("<Esc>i")
+      editor:settle()
+    end
+    editor:press("#<Tab>")
+    editor:expect_last_line("#[owner]")
+  end)
+
   test("an open completion menu keeps Tab", function(editor)
     editor:command([[inoremap <expr> <Tab> pumvisible() ? '<C-n>' : '<Tab>']])
     editor:command("set completeopt=menuone,noselect")

@@ -33,6 +33,7 @@ local api = vim.api
 ---@field source predict-lsp.Source
 ---@field uri? string set while the server has it open
 ---@field private line_count? integer of the server's copy; nil when that copy is out of date
+---@field private sent_version? integer the changedtick of that copy; saving raises a changedtick too
 ---@field private described? predict-lsp.Conversation what the server was last told
 local Document = {}
 Document.__index = Document
@@ -92,10 +93,16 @@ end
 ---@private
 ---@param change lsp.TextDocumentContentChangeEvent
 function Document:send_change(change)
+  self.sent_version = api.nvim_buf_get_changedtick(self.buf)
   server.notify("textDocument/didChange", {
-    textDocument = { uri = self.uri, version = api.nvim_buf_get_changedtick(self.buf) },
+    textDocument = { uri = self.uri, version = self.sent_version },
     contentChanges = { change },
   })
+end
+
+---@return integer? version of the server's copy, if that is up to date
+function Document:version()
+  return self.line_count and self.sent_version
 end
 
 ---@package
@@ -164,6 +171,7 @@ function Document:sync()
       self:send_change({ text = text })
     else
       M.send_open(self.buf, uri, text)
+      self.sent_version = api.nvim_buf_get_changedtick(self.buf)
     end
     self.uri, self.line_count = uri, api.nvim_buf_line_count(self.buf)
   end

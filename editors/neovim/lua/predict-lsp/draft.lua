@@ -1,5 +1,6 @@
 -- Previews and applies the edits that the server drafted for a predicted prompt.
 local documents = require("predict-lsp.document")
+local edit = require("predict-lsp.edit")
 local prompt = require("predict-lsp.prompt")
 local server = require("predict-lsp.server")
 local status = require("predict-lsp.status")
@@ -7,57 +8,6 @@ local status = require("predict-lsp.status")
 local api = vim.api
 
 local M = {}
-
----@param uri string
----@return integer? buf
-local function loaded_buffer(uri)
-  local path = vim.uri_to_fname(uri)
-  local buf = vim.fn.bufloaded(path) == 1 and vim.fn.bufadd(path)
-  return buf or nil
-end
-
----@param edit lsp.WorkspaceEdit
----@return {uri: string, version: integer?}[]
-local function edited_documents(edit)
-  local edited = {}
-  for uri in pairs(edit.changes or {}) do
-    table.insert(edited, { uri = uri })
-  end
-  for _, change in ipairs(edit.documentChanges or {}) do
-    table.insert(edited, change.textDocument)
-  end
-  return edited
-end
-
----Handles workspace/applyEdit. Neovim's own handler stops halfway at a buffer it cannot change.
----@type lsp.Handler
-function M.apply_edit(_, params)
-  local to_save = {} ---@type integer[]
-  for _, edited in ipairs(edited_documents(params.edit)) do
-    local buf, name = loaded_buffer(edited.uri), vim.fn.fnamemodify(vim.uri_to_fname(edited.uri), ":.")
-    if buf and not vim.bo[buf].modifiable then
-      return { applied = false, failureReason = name .. " is not modifiable" }
-    elseif buf and type(edited.version) == "number" and edited.version ~= api.nvim_buf_get_changedtick(buf) then
-      return { applied = false, failureReason = name .. " has just changed" }
-    end
-    -- The assistant reads files from disk. But saving the user's own unsaved changes is up to them.
-    if buf and vim.bo[buf].modified and not documents.find(edited.uri) then
-      server.tell(name .. " had unsaved changes, so the draft's edits to it are not saved either")
-    elseif not documents.find(edited.uri) then
-      table.insert(to_save, vim.uri_to_bufnr(edited.uri))
-    end
-  end
-  local applied, failure = pcall(vim.lsp.util.apply_workspace_edit, params.edit, server.encoding())
-  for _, buf in ipairs(applied and to_save or {}) do
-    api.nvim_buf_call(buf, function()
-      local saved, reason = pcall(api.nvim_command, "silent update ++p")
-      if not saved then
-        server.warn(("%s is edited but not saved: %s"):format(vim.fn.bufname(buf), reason))
-      end
-    end)
-  end
-  return { applied = applied, failureReason = failure }
-end
 
 ---Makes a request that applies the draft. The server sees only chats, so for that long it is also shown the buffers
 ---of the draft's files, whose text may differ from the disk's.
@@ -69,15 +19,14 @@ local function request_with_buffers(document, method, params, callback)
   server.request("predict/previewDraft", { uri = document.uri }, function(_, draft)
     local lent = {}
     for _, file in ipairs(draft and draft.files or {}) do
-      local buf = loaded_buffer(file.uri)
+      local buf = edit.loaded_buffer(file.uri)
       if buf and not vim.bo[buf].modified then
         vim.cmd.checktime(buf)
       end
       if buf and documents.attached[buf] then
         documents.attached[buf]:sync()
       elseif buf then
-        local text = documents.text(buf)
-        documents.send_open(buf, file.uri, vim.bo[buf].fileformat == "dos" and text:gsub("\n", "\r\n") or text)
+        documents.send_open(buf, file.uri, edit.file_text(buf))
         table.insert(lent, file.uri)
       end
     end

@@ -1,7 +1,7 @@
 -- Connects what happens in the editor and in the server to the rest of the plugin.
 local attach = require("predict-lsp.attach")
 local documents = require("predict-lsp.document")
-local draft = require("predict-lsp.draft")
+local edit = require("predict-lsp.edit")
 local keys = require("predict-lsp.keys")
 local menus = require("predict-lsp.menus")
 local server = require("predict-lsp.server")
@@ -51,7 +51,7 @@ local function listen_to_server()
         suggestion.announce(buf, nil)
       end),
       ["predict/outcome"] = server_event("PredictLspOutcome"),
-      ["workspace/applyEdit"] = draft.apply_edit,
+      ["workspace/applyEdit"] = edit.apply,
     },
   })
 end

@@ -15,6 +15,7 @@ M.actions = {}
 ---@field key string
 ---@field callback function ours
 ---@field owner table the mapping that had the key, as maparg() gives it; empty when there was none
+---@field passing_on? boolean the owner is running on our behalf
 
 ---@type predict-lsp.Loan[]
 local loans = {}
@@ -49,7 +50,6 @@ function M.give_back()
 end
 
 local owner_alias = "<Plug>(predict-lsp-key-owner)"
-local passing_on = false
 
 ---Does what the key did before it was borrowed.
 ---@param loan predict-lsp.Loan
@@ -58,16 +58,16 @@ local function pass_on(loan)
   if is_on_top(loan) then
     M.give_back()
     flags = "i"
-  elseif next(loan.owner) and not passing_on then
+  elseif next(loan.owner) and not loan.passing_on then
     -- A plugin has mapped over us and keeps us as its fallback, so the key itself would come straight back here.
     -- So would an owner that maps the key to itself, which passing_on catches.
     local alias = { lhs = owner_alias, lhsraw = vim.keycode(owner_alias), buffer = 1 }
     local owner = vim.tbl_extend("force", loan.owner, alias)
     owner.lhsrawalt = nil
     vim.fn.mapset(loan.mode, false, owner)
-    keys, flags, passing_on = owner_alias, "i", true
+    keys, flags, loan.passing_on = owner_alias, "i", true
     vim.schedule(function()
-      passing_on = false
+      loan.passing_on = false
     end)
   end
   api.nvim_feedkeys(vim.keycode(keys), flags, false)
