@@ -47,7 +47,7 @@ func (b *Box) ask(byHand bool) {
 	case known >= 0:
 		t.round = e.rounds[known]
 		t.round.users++
-	case !byHand && !e.withinBackoff():
+	case !byHand && e.options.Replay == nil && !e.withinBackoff():
 		t.notAsked = silence{"backed-off", "The model's last 20 predictions went unused, so it is asked only every tenth turn."}
 	case !e.cooldown.Try(t.key, time.Now()):
 		t.notAsked = silence{"cooldown", "The model was asked about this turn less than a minute ago."}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"predict-lsp/internal/settings"
 	"predict-lsp/predict/internal/ahead"
 	"predict-lsp/predict/internal/budget"
 	"predict-lsp/predict/internal/session"
@@ -32,6 +33,9 @@ type Options struct {
 	Folders []string       // the workspace
 	Editor  map[string]any // the editor's settings
 	Memory  Memory
+	// Replay, if set, says that the conversations are past ones, and gives the settings in place of the person's.
+	// No file of the workspace is looked at then, and a model is asked only by Forecast, however seldom it is right.
+	Replay *settings.Settings
 
 	// OnEvent and OnProblem must not block or call the engine. A problem is for the person to read, and is told once.
 	OnEvent   func(Event)

@@ -22,7 +22,11 @@ func (b *Box) ground() {
 		return
 	}
 	if p.workspace == nil {
-		p.workspace = files.Open(p.folders, e.log)
+		folders := p.folders
+		if e.options.Replay != nil {
+			folders = nil // today's files would give away what came later
+		}
+		p.workspace = files.Open(folders, e.log)
 		if e.options.Memory == Remember {
 			p.workspace.Watch(func() { e.locked(func() { e.filesChanged(p) }) })
 		}

@@ -146,8 +146,10 @@ func (e *Engine) recall(kept *store.Store) {
 		return
 	}
 	calibration := rank.Calibration{Local: stored.Local, Agreements: map[rank.Agreement]rank.Tally{}}
-	for _, a := range stored.Agreements {
-		calibration.Agreements[rank.Agreement{Votes: a.Votes, Samples: a.Samples}] = rank.Tally{Shown: a.Shown, Right: a.Right}
+	for _, a := range append(stored.Agreements, stored.Replayed...) {
+		agreement := rank.Agreement{Votes: a.Votes, Samples: a.Samples}
+		tally := calibration.Agreements[agreement]
+		calibration.Agreements[agreement] = rank.Tally{Shown: tally.Shown + a.Shown, Right: tally.Right + a.Right}
 	}
 	backoff, _, _ := store.NoteAt[budget.Backoff](e.ctx, kept, backoffPlace) // without it, counting starts afresh
 	e.locked(func() {

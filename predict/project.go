@@ -28,6 +28,9 @@ func (p *project) markers() transcript.Markers {
 
 // loadSettings reads files, so call it without the lock. Settings are read anew at each turn, so none needs a restart.
 func (e *Engine) loadSettings(root string) settings.Settings {
+	if e.options.Replay != nil {
+		return *e.options.Replay
+	}
 	effective, err := settings.Load(root, e.options.Editor)
 	if err != nil && effective.Incognito {
 		e.problem("%v (nothing is stored or sent until this is fixed)", err)

@@ -68,6 +68,9 @@ func (b *Box) advance(next chat.Conversation, sent []int) {
 }
 
 func (b *Box) replyEnded() {
+	if b.engine.options.Replay != nil {
+		return
+	}
 	if !b.private() {
 		shared := b.shared()
 		b.engine.keep(func(s *store.Store) { s.SaveDigests(shared) })

@@ -46,6 +46,7 @@ func newRootCommand() *cobra.Command {
 		newHistoryCommand(),
 		newForgetCommand(),
 		newStatsCommand(),
+		newEvalCommand(),
 		newConfigCommand(),
 		newDoctorCommand(),
 	)

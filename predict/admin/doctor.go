@@ -75,7 +75,7 @@ func checkStore(ctx context.Context, config settings.Settings) (Health, string) 
 		}
 	}
 	message := fmt.Sprintf("Nothing is stored yet; it will go in %s. `predict-lsp import` learns from past chats.", dir)
-	err = withStore(ctx, config, true, func(s *store.Store) error {
+	err = store.Use(ctx, config, true, func(s *store.Store) error {
 		if s.Path() == "" {
 			return nil
 		}

@@ -36,7 +36,7 @@ func checkModel(ctx context.Context, config settings.Settings, tell func(Health,
 	}
 	// The probe is spending like any other, so it counts against the caps. A broken store was reported above.
 	probed := false
-	_ = withStore(ctx, config, false, func(s *store.Store) error {
+	_ = store.Use(ctx, config, false, func(s *store.Store) error {
 		probed = true
 		probe(ctx, model.Options{Settings: config, Ledger: s}, tell)
 		tellUsage(ctx, s, config, tell)

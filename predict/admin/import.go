@@ -7,9 +7,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"io"
-	"os"
-	"slices"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/encoding/unicode"
@@ -49,7 +46,7 @@ func (i Importer) Import(ctx context.Context, paths []string) error {
 	if i.Settings.Incognito {
 		return errors.New("nothing was imported: incognito is on, so nothing is stored (see predict-lsp config)")
 	}
-	files, err := find(paths)
+	files, err := logs.Find(paths)
 	if errors.Is(err, logs.ErrNoLogs) {
 		return nil
 	} else if err != nil {
@@ -59,7 +56,7 @@ func (i Importer) Import(ctx context.Context, paths []string) error {
 	for _, file := range files {
 		size += file.Size
 	}
-	return withStore(ctx, i.Settings, false, func(s *store.Store) error {
+	return store.Use(ctx, i.Settings, false, func(s *store.Store) error {
 		if err := s.Check(ctx); err != nil {
 			return err
 		}
@@ -95,30 +92,14 @@ func (i Importer) readAll(ctx context.Context, s *store.Store, files []logs.File
 	return group.Wait()
 }
 
-const stdinPath = "-"
-
-func find(paths []string) (files []logs.File, err error) {
-	named := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return path == stdinPath })
-	if len(named) > 0 || len(paths) == 0 {
-		files, err = logs.Find(named)
-	}
-	if len(named) < len(paths) {
-		files = append(files, logs.File{Log: store.Log{Path: stdinPath, Modified: time.Now()}, Asked: true})
-	}
-	return files, err
-}
-
 func (i Importer) read(ctx context.Context, s *store.Store, file logs.File, progress io.Writer, gate <-chan struct{}) (store.Tally, string, error) {
-	input := i.Stdin
-	if file.Path == stdinPath {
+	input, err := file.Open(i.Stdin)
+	if err != nil {
+		return store.Tally{}, "", err
+	}
+	defer input.Close()
+	if file.Path == logs.Stdin {
 		file.Path = "stdin " + rand.Text() // two chats read this way are not one conversation
-	} else {
-		opened, err := os.Open(file.Path)
-		if err != nil {
-			return store.Tally{}, "", err
-		}
-		defer opened.Close()
-		input = opened
 	}
 	// PowerShell's > writes UTF-16.
 	content := bufio.NewReaderSize(transform.NewReader(io.TeeReader(input, progress), unicode.BOMOverride(transform.Nop)), longestEntry)

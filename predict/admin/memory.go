@@ -3,26 +3,11 @@ package admin
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"time"
 
 	"predict-lsp/internal/settings"
 	"predict-lsp/predict/internal/store"
 )
-
-// withStore opens the person's store for the length of use.
-func withStore(ctx context.Context, config settings.Settings, readOnly bool, use func(*store.Store) error) error {
-	dir, err := settings.DataDir()
-	if err != nil {
-		return fmt.Errorf("cannot tell where the store is: %w", err)
-	}
-	s, err := store.Open(ctx, store.Options{Dir: dir, KeyCommand: config.StoreKeyCommand, ReadOnly: readOnly})
-	if err != nil {
-		return err
-	}
-	return errors.Join(use(s), s.Close())
-}
 
 // A Selection picks remembered prompts. The zero value picks all.
 type Selection struct {
@@ -53,7 +38,7 @@ type Digest struct {
 // History returns the selected prompts, oldest first.
 func History(ctx context.Context, config settings.Settings, selection Selection) ([]Entry, error) {
 	var entries []Entry
-	err := withStore(ctx, config, true, func(s *store.Store) error {
+	err := store.Use(ctx, config, true, func(s *store.Store) error {
 		history, err := s.History(ctx)
 		for _, kept := range history {
 			if store.Selection(selection).Picks(kept.Project, kept.Text) {
@@ -71,7 +56,7 @@ func Forget(ctx context.Context, config settings.Settings, selection Selection) 
 	if dir, err := settings.DataDir(); err == nil && !store.Exists(dir) {
 		return 0, nil
 	}
-	err = withStore(ctx, config, false, func(s *store.Store) error {
+	err = store.Use(ctx, config, false, func(s *store.Store) error {
 		count, err = s.Forget(ctx, store.Selection(selection))
 		return err
 	})

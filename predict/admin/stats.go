@@ -54,7 +54,7 @@ type Today struct {
 
 // ReadStats creates no store.
 func ReadStats(ctx context.Context, config settings.Settings) (stats Stats, err error) {
-	err = withStore(ctx, config, true, func(s *store.Store) error {
+	err = store.Use(ctx, config, true, func(s *store.Store) error {
 		totals, err := s.Totals(ctx)
 		if err != nil {
 			return err

@@ -3,12 +3,14 @@ package logs
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -21,6 +23,17 @@ import (
 type File struct {
 	store.Log
 	Asked bool // it was named, not found in a folder, so it is an error if it is no transcript
+}
+
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+// Open returns the file's content.
+func (f File) Open(stdin io.Reader) (io.ReadCloser, error) {
+	if f.Path == Stdin {
+		return io.NopCloser(stdin), nil
+	}
+	return os.Open(f.Path)
 }
 
 var (
@@ -45,6 +58,10 @@ func Find(paths []string) ([]File, error) {
 		}
 	}
 	for _, path := range paths {
+		if path == Stdin {
+			found = append(found, File{store.Log{Path: Stdin, Modified: time.Now()}, true})
+			continue
+		}
 		info, err := os.Stat(path)
 		if err != nil {
 			return nil, Blame(path, err)

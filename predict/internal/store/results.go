@@ -49,6 +49,8 @@ func (s *Store) Totals(ctx context.Context) (Totals, error) {
 type Fit struct {
 	Local []float64 `json:"local,omitempty"` // the curve that corrects the local model's probabilities
 	Cut   float64   `json:"cut,omitempty"`   // the similarity from which two prompts mean the same
+
+	Replayed []Agreement `json:"replayed,omitempty"` // how a model's candidates fared in a replay
 }
 
 // An Agreement counts the model's suggestions on which so many of so many samples agreed.
@@ -60,7 +62,7 @@ type Agreement struct {
 // A Calibration is all that the store knows about how far to trust a probability.
 type Calibration struct {
 	Fit
-	Agreements []Agreement
+	Agreements []Agreement // from outcomes; the same votes and samples may also be in Replayed
 }
 
 var fitPlace = Place{Kind: "fit"}

@@ -7,12 +7,15 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
+
+	"predict-lsp/internal/settings"
 )
 
 const fileName = "store.db"
@@ -64,6 +67,19 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 	}
 	s.workers.Go(s.drainQueue)
 	return s, nil
+}
+
+// Use opens the person's own store for the length of one command.
+func Use(ctx context.Context, config settings.Settings, readOnly bool, use func(*Store) error) error {
+	dir, err := settings.DataDir()
+	if err != nil {
+		return fmt.Errorf("cannot tell where the store is: %w", err)
+	}
+	s, err := Open(ctx, Options{Dir: dir, KeyCommand: config.StoreKeyCommand, ReadOnly: readOnly})
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(s), s.Close())
 }
 
 // Exists reports false only if dir is known to hold no store.

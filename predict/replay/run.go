@@ -1,0 +1,138 @@
+package replay
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"predict-lsp/predict"
+	"predict-lsp/predict/internal/model"
+)
+
+// deepestHit is the longest list of guesses that is scored.
+const deepestHit = 5
+
+// A run is one pass over the steps. The engine and the baselines get a prompt only after they have predicted it.
+type run struct {
+	*Replay
+	engine    *predict.Engine
+	following map[*conversation]*following
+	shell     shellHistory
+	prompts   ngrams
+	reader    *reader // nil unless reading ahead
+	scores    *scores
+}
+
+// following is what is held of a conversation that has begun and not ended.
+type following struct {
+	box     *predict.Box
+	sent    int // turns that the box has
+	replies ngrams
+	read    int // turns that replies has
+}
+
+// Run replays the prompts, and calls progress after each one that is scored.
+func (r *Replay) Run(ctx context.Context, progress func()) (*Report, error) {
+	s := r.options.Settings
+	// A scratch engine stores nothing, and a private person's model was taken away by chooseModel.
+	s.Enabled, s.Incognito, s.Ahead, s.FollowUps = true, false, "off", "on-request"
+	run := &run{
+		Replay: r, engine: predict.New(predict.Options{Memory: predict.Scratch, Replay: &s}),
+		following: map[*conversation]*following{}, scores: newScores(s, r.cut),
+	}
+	defer run.engine.Close()
+	if r.options.ReadAhead {
+		run.reader = &reader{client: model.New(model.Options{Settings: s}), settings: s}
+		defer run.reader.close()
+	}
+	for _, step := range r.steps {
+		if err := run.take(ctx, step); err != nil {
+			return nil, err
+		}
+		if step.scored {
+			progress()
+		}
+	}
+	return run.report(), nil
+}
+
+func (r *run) take(ctx context.Context, s step) error {
+	f := r.follow(s)
+	options := predict.BoxOptions{Root: s.Root, Host: s.Host}
+	start := time.Now()
+	f.box.SetConversation(s.ID, s.before(), options)
+	f.box.Reread(nil)
+	if s.scored {
+		if err := r.score(ctx, s, f, start); err != nil {
+			return err
+		}
+	}
+	f.sent = s.at + 1
+	f.box.SetConversation(s.ID, slices.Clip(s.Turns[:f.sent]), options)
+	if !pasted(s.prompt()) {
+		r.shell = append(r.shell, s.prompt())
+		r.prompts.learn(s.prompt())
+	}
+	if s.last {
+		f.box.Close()
+		delete(r.following, s.conversation)
+	}
+	return ctx.Err()
+}
+
+// follow starts a new box after prompts that were copies, since the one open would learn them again.
+func (r *run) follow(s step) *following {
+	f := r.following[s.conversation]
+	if f == nil {
+		f = &following{}
+		r.following[s.conversation] = f
+	} else if slices.ContainsFunc(s.Turns[f.sent:s.at], isPrompt) {
+		f.box.Close()
+		f.box = nil
+	}
+	if f.box == nil {
+		f.box = r.engine.Open(s.ID, "")
+	}
+	return f
+}
+
+func (r *run) score(ctx context.Context, s step, f *following, start time.Time) error {
+	prompt := s.prompt()
+	opening, err := f.box.Forecast(ctx, "")
+	if err != nil {
+		return err
+	}
+	r.scores.openingWaits = append(r.scores.openingWaits, time.Since(start))
+	seen, err := f.box.Inspect(ctx, 2*deepestHit) // the guards may drop some
+	if err != nil {
+		return err
+	}
+	r.scores.open(prompt, opening, seen)
+	if r.reader != nil && len(opening.Suggestions) > 0 && opening.Suggestions[0].P >= r.options.Settings.AheadReadFrom {
+		r.reader.measure(ctx, s, opening.Suggestions[0].Text)
+	}
+
+	r.scores.engine.typeOut(prompt, func(typed string) string {
+		answer := opening
+		if typed != "" {
+			text, start := []byte(typed), time.Now()
+			f.box.SetText(text, 0)
+			answer, _ = f.box.Suggest(predict.Request{Text: text, Cursor: len(text)}) // with text typed it never waits
+			r.scores.keyWaits = append(r.scores.keyWaits, time.Since(start))
+		}
+		r.scores.note(prompt, typed, answer)
+		if len(answer.Suggestions) == 0 {
+			return ""
+		}
+		return answer.Suggestions[0].Ghost
+	})
+	r.scores.shell.typeOut(prompt, r.shell.ghost)
+	for _, turn := range s.before()[f.read:] {
+		if !isPrompt(turn) || pasted(turn.Content) {
+			f.replies.learn(turn.Content)
+		}
+	}
+	f.read = s.at
+	r.scores.ngram.typeOut(prompt, func(typed string) string { return ngramGhost(&r.prompts, &f.replies, typed) })
+	return nil
+}

@@ -1,0 +1,119 @@
+package replay
+
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"predict-lsp/internal/settings"
+	"predict-lsp/predict"
+	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/rank"
+	"predict-lsp/predict/internal/similar"
+)
+
+const confidentFrom = 0.7
+
+// scores judges the engine's answers against the prompts that were really sent.
+type scores struct {
+	cut float64
+
+	engine, shell, ngram   Keystrokes
+	empty                  emptyPrompt
+	ahead                  thresholds
+	shown, localShown      []rank.Trial // distinct suggestions, oldest first
+	proposals              rank.Calibration
+	dropped                map[string]Rate
+	keyWaits, openingWaits []time.Duration
+	asked                  int
+	failures               map[string]int
+	spent                  candidate.Usage
+	pairs                  []pair
+
+	// These are of the prompt being typed.
+	standing     string
+	droppedTexts map[string]bool
+}
+
+func newScores(s settings.Settings, cut float64) *scores {
+	return &scores{
+		cut: cut, dropped: map[string]Rate{}, failures: map[string]int{},
+		ahead: thresholds{Read: threshold{From: s.AheadReadFrom}, Draft: threshold{From: s.AheadDraftFrom}},
+	}
+}
+
+// means reports whether the outcome would have been accepted, exactly or edited.
+func (s *scores) means(suggested, sent string) bool {
+	return similar.Outcome(suggested, sent, false, s.cut) != candidate.Ignored
+}
+
+// right holds each predictor to what its probability claims: a model's, that the meaning is right; the local one's, that the text is.
+func (s *scores) right(suggestion predict.Suggestion, prompt string) bool {
+	if suggestion.Source == string(candidate.Model) {
+		return s.means(suggestion.Text, prompt)
+	}
+	return comesNext(strings.TrimRightFunc(suggestion.Text, unicode.IsSpace), prompt)
+}
+
+// open starts a prompt, and scores the guesses made before its first key.
+func (s *scores) open(prompt string, answer predict.Answer, seen predict.Inspection) {
+	s.standing, s.droppedTexts = "", map[string]bool{}
+	place := slices.IndexFunc(seen.Ranked, func(entry rank.Entry) bool { return s.means(entry.Text, prompt) }) + 1
+	s.empty.HitAt1.count(place == 1)
+	s.empty.HitAt3.count(place >= 1 && place <= 3)
+	s.empty.HitAt5.count(place >= 1 && place <= deepestHit)
+
+	shown := len(answer.Suggestions) > 0
+	var top predict.Suggestion
+	if s.empty.Coverage.count(shown); shown {
+		top = answer.Suggestions[0]
+		s.empty.Right.count(s.means(top.Text, prompt))
+		if s.empty.Exact.count(top.Text == prompt); top.P >= confidentFrom {
+			s.empty.Confident.count(s.means(top.Text, prompt))
+		}
+	}
+	for _, t := range []*threshold{&s.ahead.Read, &s.ahead.Draft} {
+		reached := shown && top.P >= t.From
+		if t.Reached.count(reached); reached {
+			t.Right.count(similar.Score(top.Text, prompt) >= handOverFrom)
+		}
+	}
+
+	for _, entry := range seen.Ranked {
+		if entry.Source == candidate.Model {
+			s.proposals.Count(entry.Agreement, s.means(entry.Text, prompt))
+		}
+		s.pairs = append(s.pairs, pair{Suggested: entry.Text, Sent: prompt})
+	}
+	if seen.Asked {
+		s.asked, s.spent = s.asked+1, seen.Spent
+	}
+	if seen.Failure != "" {
+		s.failures[seen.Failure]++
+	}
+}
+
+// note scores the answer to one key. A suggestion or a dropped candidate that lasts over several keys counts once.
+func (s *scores) note(prompt, typed string, answer predict.Answer) {
+	for _, d := range answer.Dropped {
+		if s.droppedTexts[d.Text] {
+			continue
+		}
+		s.droppedTexts[d.Text] = true
+		rate := s.dropped[d.Reason]
+		rate.count(comesNext(d.Text, prompt) || typed == "" && s.means(d.Text, prompt))
+		s.dropped[d.Reason] = rate
+	}
+	if len(answer.Suggestions) == 0 {
+		s.standing = ""
+		return
+	}
+	if top := answer.Suggestions[0]; top.Text != s.standing {
+		s.standing = top.Text
+		trial := rank.Trial{P: top.P, Right: s.right(top, prompt)}
+		if s.shown = append(s.shown, trial); top.Source == string(candidate.Local) {
+			s.localShown = append(s.localShown, trial)
+		}
+	}
+}
