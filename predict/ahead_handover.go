@@ -14,9 +14,6 @@ import (
 	"predict-lsp/predict/internal/store"
 )
 
-// samePrompt is the similarity from which a draft is taken to answer a prompt.
-const samePrompt = 0.85
-
 // A Plan is a draft fitted to the files as they are now. Making one writes nothing.
 type Plan struct {
 	Label string
@@ -142,7 +139,7 @@ func (b *Box) Sending(prompt string) (answered bool) {
 			return
 		}
 		w := b.turn.work
-		if answered = w.State == ahead.Drafted && similar.Score(prompt, w.Draft.Prompt) >= samePrompt; !answered {
+		if answered = w.State == ahead.Drafted && similar.Score(prompt, w.Draft.Prompt) >= similar.HandOver; !answered {
 			b.discardWork("A prompt was sent that no finished draft answers.")
 		}
 	})
@@ -152,5 +149,5 @@ func (b *Box) Sending(prompt string) (answered bool) {
 // stillMeans reports whether typed is the start of prompt, or prompt in other words.
 func stillMeans(typed, prompt string) bool {
 	_, starts := rank.Continue(strings.TrimSpace(typed), prompt)
-	return starts || similar.Score(typed, prompt) >= samePrompt
+	return starts || similar.Score(typed, prompt) >= similar.HandOver
 }

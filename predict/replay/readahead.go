@@ -15,9 +15,6 @@ import (
 	"predict-lsp/predict/internal/model"
 )
 
-// handOverFrom is how similar the prompt must be to the prediction for work done ahead to be used.
-const handOverFrom = 0.85
-
 type readAhead struct {
 	Jobs          int            `json:"jobs"`
 	Found         Rate           `json:"found"`  // of the existing files that the real turns read or edited

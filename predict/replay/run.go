@@ -108,8 +108,8 @@ func (r *run) score(ctx context.Context, s step, f *following, start time.Time) 
 		return err
 	}
 	r.scores.open(prompt, opening, seen)
-	if r.reader != nil && len(opening.Suggestions) > 0 && opening.Suggestions[0].P >= r.options.Settings.AheadReadFrom {
-		r.reader.measure(ctx, s, opening.Suggestions[0].Text)
+	if predicted, reached := reaching(opening, r.options.Settings.AheadReadFrom); reached && r.reader != nil {
+		r.reader.measure(ctx, s, predicted)
 	}
 
 	r.scores.engine.typeOut(prompt, func(typed string) string {

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -65,18 +66,17 @@ func (s *scores) open(prompt string, answer predict.Answer, seen predict.Inspect
 	s.empty.HitAt5.count(place >= 1 && place <= deepestHit)
 
 	shown := len(answer.Suggestions) > 0
-	var top predict.Suggestion
 	if s.empty.Coverage.count(shown); shown {
-		top = answer.Suggestions[0]
+		top := answer.Suggestions[0]
 		s.empty.Right.count(s.means(top.Text, prompt))
 		if s.empty.Exact.count(top.Text == prompt); top.P >= confidentFrom {
 			s.empty.Confident.count(s.means(top.Text, prompt))
 		}
 	}
 	for _, t := range []*threshold{&s.ahead.Read, &s.ahead.Draft} {
-		reached := shown && top.P >= t.From
+		likeliest, reached := reaching(answer, t.From)
 		if t.Reached.count(reached); reached {
-			t.Right.count(similar.Score(top.Text, prompt) >= handOverFrom)
+			t.Right.count(similar.Score(likeliest, prompt) >= similar.HandOver)
 		}
 	}
 
@@ -92,6 +92,15 @@ func (s *scores) open(prompt string, answer predict.Answer, seen predict.Inspect
 	if seen.Failure != "" {
 		s.failures[seen.Failure]++
 	}
+}
+
+// reaching returns the suggestion that the engine would work ahead on, if it is likely enough.
+func reaching(answer predict.Answer, threshold float64) (text string, reached bool) {
+	if len(answer.Suggestions) == 0 {
+		return "", false
+	}
+	likeliest := slices.MaxFunc(answer.Suggestions, func(a, b predict.Suggestion) int { return cmp.Compare(a.P, b.P) })
+	return likeliest.Text, likeliest.P >= threshold
 }
 
 // note scores the answer to one key. A suggestion or a dropped candidate that lasts over several keys counts once.

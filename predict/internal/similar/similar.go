@@ -14,6 +14,9 @@ import (
 // Cut is the score from which two prompts mean the same, until the person fits their own.
 const Cut = 0.65
 
+// HandOver is the score from which a prompt may use the work done ahead for another.
+const HandOver = 0.85
+
 const (
 	conflictFactor = 0.3 // keeps prompts that contradict each other under any sensible cut
 	orderShare     = 0.5 // how much of the score depends on word order
