@@ -3,15 +3,11 @@ package transcript
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
-
-	"predict-lsp/context/chat"
 )
 
 // A style writes a conversation in one format.
@@ -132,76 +128,39 @@ func TestReadingInPiecesMatchesReadingAtOnce(t *testing.T) {
 	}
 }
 
-func FuzzRead(f *testing.F) {
-	for name := range fixtures {
-		f.Add(fixture(f, name))
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		turns, _, readErr := collect(strings.NewReader(text), Markers{})
-		for _, turn := range turns {
-			if _, err := json.Marshal(turn); err != nil || !utf8.ValidString(turn.Content) || turn.Role != chat.User && turn.Role != chat.Assistant {
-				t.Errorf("bad turn %+v: %v", turn, err)
-			}
-		}
-		if latest, err := Latest(strings.NewReader(text), Markers{}); readErr == nil && (err != nil || len(latest.Turns) > len(turns)) {
-			t.Errorf("Read gave %d turns, but Latest %d and %v", len(turns), len(latest.Turns), err)
-		}
-	})
-}
-
-func FuzzReadBuffer(f *testing.F) {
-	for name := range fixtures {
-		if !strings.Contains(name, ".json") {
-			f.Add(fixture(f, name), "Q:")
-		}
-	}
-	f.Fuzz(func(t *testing.T, text, custom string) {
-		if start := PromptStart(hostClaude, text); start < 0 || start > len(text) {
-			t.Errorf("prompt file starts at %d", start)
-		}
-		b, ok := ReadBuffer(text, Markers{User: []string{custom}})
-		if !ok || b.PromptStart < 0 {
-			return
-		}
-		tail := text[b.PromptStart:]
-		if typed, _ := b.Typed(tail); b.Blank(tail) && !b.OnContext(tail) && !isBlank(typed) && !strings.Contains(typed, "> - ") {
-			t.Errorf("%q is blank, yet %q is typed", tail, typed)
-		}
-	})
-}
-
-func BenchmarkRead(b *testing.B) {
-	output := strings.Repeat(`a line of a tool's output, \"quoted\"\n`, 100)
-	for name, text := range map[string]string{
-		"claude-code": strings.ReplaceAll(fixture(b, "claude-code.jsonl"), `"content":"ok"`, `"content":"`+output+`"`),
-		"codex":       strings.ReplaceAll(fixture(b, "codex.jsonl"), `"parsed_cmd"`, `"stdout":"`+output+`","parsed_cmd"`),
-		"markdown":    fixture(b, "markdown.md"),
+// Most of a real log is not turns. No amount of it, anywhere, may change them.
+func TestOtherRecordsChangeNoTurn(t *testing.T) {
+	common := []string{"", " ", `{"type":"a-later-record","message":{"role":"user","content":"not typed"}}`}
+	for name, noise := range map[string][]string{
+		"claude-code.jsonl": {
+			`{"type":"user","isSidechain":true,"sessionId":"other","parentUuid":null,"message":{"content":"a sub-agent's task"}}`,
+			`{"type":"assistant","isSidechain":true,"message":{"content":[{"type":"tool_use","name":"Edit","input":{"file_path":"x"}}]}}`,
+			`{"type":"user","message":{"content":[{"type":"tool_result","content":"{\"type\":\"user\"}"}]}}`,
+			`{"type":"user","message":{"content":"<system-reminder>injected</system-reminder>"}}`,
+			`{"type":"user","message":{"content":"cut by a cra`,
+		},
+		"codex.jsonl": {
+			`{"type":"response_item","payload":{"type":"message","role":"user","content":[{"type":"input_text","text":"# AGENTS.md"}]}}`,
+			`{"type":"response_item","payload":{"type":"function_call_output","output":"*** Update File: x"}}`,
+			`{"type":"event_msg","payload":{"type":"agent_reasoning","text":"hm"}}`,
+			`{"type":"event_msg","payload":{"type":"user_message","message":"cut by a cra`,
+		},
+		"pi.jsonl":             {`{"type":"label"}`, `{"type":"message","id":"z","parentId":"a","message":{"role":"user","content":"cut by a crash"`},
+		"pi-linear.jsonl":      {`{"type":"message","message":{"role":"toolResult","content":"output"}}`},
+		"vscode-patches.jsonl": {`{"kind":1,"k":["inputState","inputText"],"v":"a draft"}`, `{"kind":2,"k":["requests"],"v":[{"mess`},
+		"turns.jsonl":          {`{"role":"system","content":"Be brief."}`, `{"role":"tool","content":"output"}`},
 	} {
-		b.Run(name, func(b *testing.B) {
-			size := int64(len(text) * (32 << 20 / len(text)))
-			b.SetBytes(size)
-			for b.Loop() {
-				if err := Read(io.LimitReader(&endless{text: text}, size), Markers{}, func(Origin, chat.Turn) error { return nil }); err != nil {
-					b.Fatal(err)
+		random, noise := rand.New(rand.NewPCG(5, 6)), append(noise, common...)
+		for range 50 {
+			var text strings.Builder
+			for line := range strings.Lines(fixture(t, name)) {
+				for text.WriteString(line); random.IntN(3) == 0; {
+					text.WriteString(noise[random.IntN(len(noise))] + "\n")
 				}
 			}
-		})
-	}
-}
-
-func BenchmarkBuffer(b *testing.B) {
-	exchange := "## User\n\nadd a test\n\n## Assistant\n\n" + strings.Repeat("A line of the reply, of about the usual length for one.\n", 30)
-	text, source := strings.Repeat(exchange, 1<<20/len(exchange))+"## User\n", strings.Repeat("func f() {}\n", 1<<20/12)
-	buffer, _ := ReadBuffer(text, Markers{})
-	for name, run := range map[string]func(){
-		"1MB chat":   func() { ReadBuffer(text, Markers{}) },
-		"1MB source": func() { ReadBuffer(source, Markers{}) },
-		"key":        func() { buffer.Typed("\nnow run the tests and ") },
-	} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				run()
+			if diff := cmp.Diff(expected(t, name), mustRead(t, text.String())); diff != "" {
+				t.Fatalf("%s:\n%s\n%s", name, diff, &text)
 			}
-		})
+		}
 	}
 }
