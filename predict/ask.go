@@ -22,11 +22,18 @@ type round struct {
 	users  int
 	cancel context.CancelFunc
 
-	done      bool
+	done bool
+	yield
+}
+
+// A yield is what came of asking the model.
+type yield struct {
 	proposals []rank.Proposal
 	dropped   []candidate.Dropped
 	failure   silence
 }
+
+func (r *round) answered() bool { return r != nil && r.done && r.failure.reason == "" }
 
 // ask starts the turn's one round, unless there is a reason not to. A request by hand may retry, and skips the back-off.
 func (b *Box) ask(byHand bool) {
@@ -80,7 +87,7 @@ func (b *Box) startRound(client *model.Client) {
 	place, stored := store.Place{Kind: "round", Project: b.project.root, Conversation: b.conversation.ID, Name: t.key}, b.kind == promptFile
 	input := b.briefLater()
 	e.jobs.Go("ask the model", func() {
-		result := round{failure: silence{model.Failed, "The request for a prediction failed."}}
+		result := yield{failure: silence{model.Failed, "The request for a prediction failed."}}
 		defer e.locked(func() { e.finish(r, result) })
 		defer cancel()
 		in, err := input(ctx)
@@ -88,14 +95,11 @@ func (b *Box) startRound(client *model.Client) {
 			return
 		}
 		if proposals, found := e.storedProposals(ctx, place, stored); found {
-			result = round{proposals: proposals}
+			result = yield{proposals: proposals}
 			return
 		}
 		answer, err := client.Predict(ctx, in)
-		result = round{proposals: proposalsOf(answer, ""), dropped: answer.Dropped}
-		if err != nil {
-			result.failure.reason, result.failure.message = model.Explain(err)
-		}
+		result = yieldOf(answer, err, "")
 		e.locked(func() {
 			if e.spend(store.Suggestions, answer.Usage); stored && err == nil && ctx.Err() == nil {
 				e.keep(func(s *store.Store) { s.PutNote(place, result.proposals, keptRounds) })
@@ -116,8 +120,8 @@ func (e *Engine) storedProposals(ctx context.Context, place store.Place, stored 
 	return proposals, found && err == nil
 }
 
-func (e *Engine) finish(r *round, result round) {
-	r.done, r.proposals, r.dropped, r.failure = true, result.proposals, result.dropped, result.failure
+func (e *Engine) finish(r *round, result yield) {
+	r.done, r.yield = true, result
 	if r.failure.reason != "" {
 		e.drop(r)
 	}
@@ -177,7 +181,7 @@ func (b *Box) continueLater(typed string) func(context.Context) {
 		t.notAsked = why
 		return nil
 	}
-	if len(t.continued) > 0 && t.continued[0].Typed == typed {
+	if made := t.continued.proposals; len(made) > 0 && made[0].Typed == typed {
 		return nil
 	}
 	input := b.briefLater()
@@ -188,19 +192,21 @@ func (b *Box) continueLater(typed string) func(context.Context) {
 		}
 		answer, err := client.Continue(ctx, in, typed)
 		e.locked(func() {
-			e.spend(store.Suggestions, answer.Usage)
-			if t.continued = proposalsOf(answer, typed); err != nil {
-				t.notAsked.reason, t.notAsked.message = model.Explain(err)
+			if e.spend(store.Suggestions, answer.Usage); ctx.Err() == nil {
+				t.continued = yieldOf(answer, err, typed)
 			}
 		})
 	}
 }
 
-func proposalsOf(answer model.Round, typed string) []rank.Proposal {
-	var proposals []rank.Proposal
+func yieldOf(answer model.Round, err error, typed string) yield {
+	y := yield{dropped: answer.Dropped}
+	if err != nil {
+		y.failure.reason, y.failure.message = model.Explain(err)
+	}
 	for _, c := range answer.Clusters {
 		agreement := rank.Agreement{Votes: c.Votes, Samples: answer.Samples}
-		proposals = append(proposals, rank.Proposal{Text: c.Text, Typed: typed, Agreement: agreement, Confirmed: c.Confirmed})
+		y.proposals = append(y.proposals, rank.Proposal{Text: c.Text, Typed: typed, Agreement: agreement, Confirmed: c.Confirmed})
 	}
-	return proposals
+	return y
 }

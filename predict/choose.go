@@ -95,7 +95,8 @@ func (b *Box) locals(typed string) []rank.Entry {
 // proposed returns the language model's candidates that may be shown. Those asked for by hand need no threshold.
 func (b *Box) proposed(typed string, passing func([]rank.Entry) []rank.Entry, dropped *[]candidate.Dropped) []rank.Entry {
 	t, calibration := b.turn, b.engine.memory.calibration
-	entries := passing(calibration.Proposals(t.continued, typed))
+	entries := passing(calibration.Proposals(t.continued.proposals, typed))
+	*dropped = append(*dropped, t.continued.dropped...)
 	if t.round == nil {
 		return entries
 	}
@@ -119,6 +120,8 @@ func (b *Box) whyNone(dropped []candidate.Dropped) silence {
 		return silence{"waiting-for-model", "The model has not answered yet, and no local guess is likely enough."}
 	case t.round != nil && t.round.failure.reason != "":
 		return t.round.failure
+	case t.continued.failure.reason != "":
+		return t.continued.failure
 	case guarded >= 0:
 		return silence{dropped[guarded].Reason, "The best guess was kept back: " + dropped[guarded].Reason + "."}
 	case t.notAsked.reason != "" && b.project.settings.Model != "":

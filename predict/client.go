@@ -32,6 +32,8 @@ type modelClient struct {
 
 // client returns the one model client for these settings.
 func (e *Engine) client(s settings.Settings) *model.Client {
+	// A change to how suggestions are shown must not end a pause or try a bad key again.
+	s.Eagerness, s.OnEmpty, s.WhileTyping, s.Grounding, s.WaitMS, s.ShowFrom = "", false, false, false, 0, 0
 	for _, c := range e.clients {
 		if reflect.DeepEqual(c.settings, s) {
 			return c.Client

@@ -78,7 +78,7 @@ func (b *Box) learn(sent []int) {
 	}
 }
 
-func (b *Box) modelAnswered() bool { return b.turn != nil && b.turn.round != nil && b.turn.round.done }
+func (b *Box) modelAnswered() bool { return b.turn != nil && b.turn.round.answered() }
 
 // settle judges a screen's suggestions against the prompt that was sent in a conversation. asked says that a model had answered.
 func (b *Box) settle(conversation string, screen *session.Screen, asked bool, sent string) {

@@ -60,6 +60,8 @@ func (b *Box) Status() (status Status) {
 		}
 		if t := b.turn; t != nil && t.round != nil && t.round.failure.reason != "" {
 			status.Model = t.round.failure.message
+		} else if t != nil && t.continued.failure.reason != "" {
+			status.Model = t.continued.failure.message
 		} else if t != nil && t.notAsked.reason != "" {
 			status.Model = t.notAsked.message
 		}

@@ -191,7 +191,7 @@ func (b *Box) holdForContinuation(typed string) Wait {
 		ask(ctx)
 		b.engine.locked(func() {
 			if err = ctx.Err(); err == nil {
-				if len(b.turn.continued) > 0 {
+				if len(b.turn.continued.proposals) > 0 {
 					b.screen.Release() // the person asked for something else than what was on screen
 				}
 				answer = b.answer(typed, "", true)

@@ -7,7 +7,6 @@ import (
 	"predict-lsp/context/chat"
 	"predict-lsp/files"
 	"predict-lsp/predict/internal/guard"
-	"predict-lsp/predict/internal/rank"
 	"predict-lsp/predict/internal/session"
 	"predict-lsp/predict/internal/store"
 )
@@ -28,7 +27,7 @@ type turn struct {
 	asked     bool
 	notAsked  silence
 	round     *round
-	continued []rank.Proposal // the model's continuations of typed text
+	continued yield // from typed text
 
 	work *work // nil until a job ahead starts
 

@@ -32,7 +32,9 @@ func (s *Screen) Settle(sent string, cut float64) []Verdict {
 			if strings.HasPrefix(sent, offer.Text[:offer.at]) || verdict.Outcome != candidate.ChangedCourse {
 				saved += offer.Saved
 			}
-			if best == nil || slices.Index(bestFirst, verdict.Outcome) < slices.Index(bestFirst, best.Outcome) {
+			// A tie goes to the model, or a local guess that came first would hide its misses and not its hits.
+			if best == nil || slices.Index(bestFirst, verdict.Outcome) < slices.Index(bestFirst, best.Outcome) ||
+				verdict.Outcome == best.Outcome && offer.Source == candidate.Model && best.Source != candidate.Model {
 				best = &verdict
 			}
 		}
