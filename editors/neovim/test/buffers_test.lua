@@ -136,6 +136,56 @@ return function(test)
     end
   end)
 
+  test("a reply that is taken back and pasted again at once, as vim-ai does, still gets the model", function(editor)
+    editor:setup_with_model()
+    scratch(editor, "aichat", vim.list_slice(scratch_chats.aichat, 1, 6))
+    editor:settle()
+    editor:lua(
+      [[
+      vim.api.nvim_buf_set_lines(0, 6, 6, true, ...)
+      vim.api.nvim_buf_set_lines(0, 3, -1, true, {})
+      vim.api.nvim_buf_set_lines(0, 3, 3, true, { "", "<<< assistant", "", unpack((...)) })
+      ]],
+      vim.list_slice(scratch_chats.aichat, 7)
+    )
+    editor:expect_ghost(guess)
+  end)
+
+  test("the server's copy equals the buffer after any burst of edits", function(editor)
+    editor:at_prompt()
+    editor:press("<Esc>")
+    editor:settle()
+    local mismatch = editor:lua([[
+      local copy = vim.fn.getline(1, "$")
+      require("predict-lsp.server").notify = function(method, params)
+        local change = method == "textDocument/didChange" and params.contentChanges[1]
+        if change then
+          local from, to = 0, #copy
+          if change.range then
+            from, to = change.range.start.line, change.range["end"].line
+          end
+          local added = vim.split(change.text, "\n")
+          copy = vim.iter({ vim.list_slice(copy, 1, from), vim.list_slice(added, 1, #added - 1), vim.list_slice(copy, to + 1) })
+            :flatten():totable()
+        end
+      end
+      local edits = { "dd", "3dd", "J", "yjp", "ox\ry", "Aé🎉", "u", "\18", "dG", "ggdG", "Vjj>", "x", "P", ":m0\r", ":sort\r" }
+      math.randomseed(1)
+      vim.o.eventignore = "all"
+      for burst = 1, 500 do
+        for _ = 1, math.random(4) do
+          vim.cmd("let &undolevels = &undolevels")
+          vim.cmd(("silent! normal! %dG%s"):format(math.random(vim.fn.line("$")), edits[math.random(#edits)]))
+        end
+        require("predict-lsp.document").attached[1]:sync()
+        if not vim.deep_equal(copy, vim.fn.getline(1, "$")) then
+          return { burst = burst, copy = copy, buffer = vim.fn.getline(1, "$") }
+        end
+      end
+    ]])
+    same(nil, mismatch)
+  end)
+
   test("CRLF line ends and bytes that are not UTF-8", function(editor)
     editor:setup_with_model()
     editor:command("set fileencodings=utf-8")

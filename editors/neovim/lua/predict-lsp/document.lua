@@ -27,12 +27,19 @@ local api = vim.api
 ---@field input? fun(): string, integer?, integer? when only part of the buffer is the document: its text, row and column
 ---@field changed? fun(first: integer) the buffer changed from this row on
 
+---Changes that the server has not heard of.
+---@class predict-lsp.Unsent
+---@field first integer how many rows before them are unchanged
+---@field after integer how many rows after them are
+---@field line_count integer the buffer's, with them
+
 ---Rows and byte columns count from 0 throughout the plugin.
 ---@class predict-lsp.Document
 ---@field buf integer
 ---@field source predict-lsp.Source
 ---@field uri? string set while the server has it open
 ---@field private line_count? integer of the server's copy; nil when that copy is out of date
+---@field private unsent? predict-lsp.Unsent
 ---@field private sent_version? integer the changedtick of that copy; saving raises a changedtick too
 ---@field private described? predict-lsp.Conversation what the server was last told
 local Document = {}
@@ -102,7 +109,21 @@ end
 
 ---@return integer? version of the server's copy, if that is up to date
 function Document:version()
-  return self.line_count and self.sent_version
+  return self.line_count and not self.unsent and self.sent_version or nil
+end
+
+---@private
+function Document:send_unsent()
+  local unsent = self.unsent
+  self.unsent = nil
+  if unsent and self.line_count then
+    local old_end, new_end = self.line_count - unsent.after, unsent.line_count - unsent.after
+    self.line_count = unsent.line_count
+    self:send_change({
+      range = { start = { line = unsent.first, character = 0 }, ["end"] = { line = old_end, character = 0 } },
+      text = joined(api.nvim_buf_get_lines(self.buf, unsent.first, new_end, false)),
+    })
+  end
 end
 
 ---@package
@@ -110,21 +131,24 @@ end
 ---@param old_end integer
 ---@param new_end integer
 function Document:lines_changed(first, old_end, new_end)
-  local count = api.nvim_buf_line_count(self.buf)
+  local count, row = api.nvim_buf_line_count(self.buf), old_end == first + 1 and new_end == old_end and first or nil
+  local earlier = self.unsent or { first = first, after = count, line_count = self.line_count }
   -- The counts disagree when the last line is deleted, or when one event is part of a larger change.
-  if self.line_count and not self.source.input and self.line_count + new_end - old_end == count then
-    self.line_count = count
-    self:send_change({
-      range = { start = { line = first, character = 0 }, ["end"] = { line = old_end, character = 0 } },
-      text = joined(api.nvim_buf_get_lines(self.buf, first, new_end, false)),
-    })
+  if self.line_count and not self.source.input and earlier.line_count + new_end - old_end == count then
+    self.unsent =
+      { first = math.min(first, earlier.first), after = math.min(count - new_end, earlier.after), line_count = count }
   else
     self.line_count = nil
+  end
+  -- Typing goes at once, so that a prompt is seen before its reply. The rest waits for the next sync, since vim-ai
+  -- undoes and pastes back each reply, and a turn that vanishes for a moment loses its one request to the model.
+  if row then
+    self:send_unsent()
   end
   if self.source.changed then
     self.source.changed(first)
   end
-  M.on_change(self.buf, old_end == first + 1 and new_end == old_end and first or nil)
+  M.on_change(self.buf, row)
 end
 
 ---@private
@@ -165,6 +189,7 @@ function Document:sync()
   if uri ~= self.uri then
     self:close()
   end
+  self:send_unsent()
   if not self.line_count then
     local text = (self.source.input or M.text)(self.buf)
     if self.uri then
