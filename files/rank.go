@@ -38,8 +38,10 @@ var lockFiles = []string{"go.sum", "package-lock.json", "pnpm-lock.yaml"}
 
 // A ranked file is a Change in the making.
 type ranked struct {
-	view *view
-	rel  string
+	view   *view
+	disk   *os.Root // open only while ranking
+	rel    string
+	binary bool
 	git.Entry
 	detail
 	score    float64
@@ -47,7 +49,7 @@ type ranked struct {
 }
 
 func (f *ranked) change() Change {
-	c := Change{Path: f.view.root.prefix + f.rel, Status: cmp.Or(string(f.Kind), "mentioned"), Added: f.added, Removed: f.removed, Functions: f.functions}
+	c := Change{Path: f.view.root.prefix + f.rel, Status: cmp.Or(string(f.Kind), "mentioned"), Added: f.added, Removed: f.removed, Functions: f.functions, Binary: f.binary}
 	if f.From != "" {
 		c.From = f.view.root.prefix + f.From
 	}
@@ -102,7 +104,11 @@ func (s Snapshot) rank(hints Hints) []*ranked {
 	slices.SortStableFunc(all, func(a, b *ranked) int {
 		return cmp.Or(cmp.Compare(b.score, a.score), b.modified.Compare(a.modified), strings.Compare(a.rel, b.rel))
 	})
-	return all[:min(len(all), listedChanges)]
+	all = all[:min(len(all), listedChanges)]
+	for _, file := range all {
+		file.binary = folder.Binary(file.rel) || file.Kind != git.Deleted && folder.StartsBinary(file.disk, file.rel)
+	}
+	return all
 }
 
 // file returns the record of rel, or nil if it is not a file that may be listed.
@@ -114,7 +120,7 @@ func (r *ranking) file(rel string) *ranked {
 	if !listable(rel) || r.view.Ignored(rel) {
 		return nil
 	}
-	file := &ranked{view: r.view, rel: rel}
+	file := &ranked{view: r.view, disk: r.disk, rel: rel}
 	info, err := folder.Stat(r.disk, rel)
 	switch {
 	case err == nil && info.Mode().IsRegular():

@@ -23,6 +23,7 @@ type Change struct {
 	Path   string // slash-separated and relative; under any root but the first, it starts with that root's name
 	Status string // modified, added, deleted, renamed, or mentioned for a file that was only named
 	From   string // the old path of a renamed file
+	Binary bool   // its name may be completed, but is not for a language model
 
 	// These are known for the first few changes in a repository, and are counted against HEAD.
 	Added, Removed int
@@ -159,7 +160,7 @@ func hintedOnly(hints Hints) []Change {
 		}
 		if name != "." && !seen[name] && len(changes) < listedChanges {
 			seen[name] = true
-			changes = append(changes, Change{Path: name, Status: "modified"})
+			changes = append(changes, Change{Path: name, Status: "modified", Binary: folder.Binary(name)})
 		}
 	}
 	return changes

@@ -10,6 +10,7 @@ import (
 	"predict-lsp/context/chat"
 	"predict-lsp/context/redact"
 	"predict-lsp/files"
+	"predict-lsp/internal/folder"
 )
 
 // An Input is everything a brief may draw on.
@@ -117,7 +118,7 @@ func message(turn chat.Turn, limit int) string {
 
 func modified(changes []files.Change, reply chat.Turn) []string {
 	var items []string
-	for _, change := range changes[:min(len(changes), mostItems)] {
+	for _, change := range textFiles(changes, mostItems) {
 		item := change.Path + " (" + change.Status
 		if change.From != "" {
 			item += " from " + change.From
@@ -132,9 +133,17 @@ func modified(changes []files.Change, reply chat.Turn) []string {
 		items = append(items, item)
 	}
 	if len(items) == 0 {
-		return reply.Files
+		return slices.DeleteFunc(slices.Clone(reply.Files), func(name string) bool {
+			return folder.Secret(strings.ReplaceAll(name, `\`, "/")) || folder.Binary(name)
+		})
 	}
 	return items
+}
+
+// textFiles returns the first changes that are not binaries.
+func textFiles(changes []files.Change, most int) []files.Change {
+	changes = slices.DeleteFunc(slices.Clone(changes), func(change files.Change) bool { return change.Binary })
+	return changes[:min(len(changes), most)]
 }
 
 // list returns the heading and as many of the first items as fit, or nothing.
@@ -168,7 +177,7 @@ func Compact(in Input) string {
 
 func compact(in Input, limit int) string {
 	var names []string
-	for _, change := range in.Changes[:min(len(in.Changes), 3)] {
+	for _, change := range textFiles(in.Changes, 3) {
 		names = append(names, change.Path)
 	}
 	text := field("Modified: ", strings.Join(names, ", "), limit/7)

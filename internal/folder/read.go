@@ -67,6 +67,17 @@ func Binary(rel string) bool {
 	return slices.Contains(binaryExtensions, strings.ToLower(path.Ext(rel)))
 }
 
+// StartsBinary reports whether a regular file has a zero byte near its start, which is how git tells.
+func StartsBinary(root *os.Root, rel string) bool {
+	file, err := root.Open(rel)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, 8000))
+	return bytes.IndexByte(start, 0) >= 0
+}
+
 // Stat describes a file or folder, and fails with ErrLink if any step of the way to it is a link.
 // Even a link that stays inside root could lead to a secret or ignored file.
 func Stat(root *os.Root, rel string) (info fs.FileInfo, err error) {
