@@ -69,7 +69,7 @@ func (b *body) forbidThinking(provider string) bool {
 	switch {
 	case provider == "openrouter":
 		b.Reasoning = map[string]string{"effort": "none"}
-	case provider == "deepseek":
+	case provider == "anthropic", provider == "deepseek":
 		b.Thinking = map[string]any{"type": "disabled"}
 	case provider == "ollama":
 		b.ReasoningEffort = "none"

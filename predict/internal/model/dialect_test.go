@@ -29,16 +29,16 @@ func TestPresets(t *testing.T) {
 		light, thinking bool
 		url, want       string
 	}{
-		{"openai", "big", true, false, "api.openai.com/v1", `{"model":"gpt-5.4-nano","max_completion_tokens":120,"reasoning_effort":"none"}`},
+		{"openai", "big", true, false, "api.openai.com/v1", `{"model":"gpt-6-luna","max_completion_tokens":120,"reasoning_effort":"none"}`},
 		{"openai", "gpt-4.1", false, false, "api.openai.com/v1", `{"model":"gpt-4.1","max_completion_tokens":120}`},
 		{"openai", "gpt-5-mini", false, false, "api.openai.com/v1", `{"model":"gpt-5-mini","max_completion_tokens":2120,"reasoning_effort":"minimal"}`},
 		{"openai", "o4-mini", false, false, "api.openai.com/v1", `{"model":"o4-mini","max_completion_tokens":2120,"reasoning_effort":"low"}`},
 		{"openai", "gpt-6-astra", false, false, "api.openai.com/v1", `{"model":"gpt-6-astra","max_completion_tokens":2120,"reasoning_effort":"low"}`},
-		{"anthropic", "big", true, false, "api.anthropic.com/v1", `{"model":"claude-haiku-4-5","max_tokens":120}`},
+		{"anthropic", "big", true, false, "api.anthropic.com/v1", `{"model":"claude-haiku-4-5","max_tokens":120,"thinking":{"type":"disabled"}}`},
 		{"anthropic", "big", false, true, "api.anthropic.com/v1", `{"model":"big","max_tokens":2120,"thinking":{"budget_tokens":2000,"type":"enabled"}}`},
 		{"gemini", "big", true, false, "generativelanguage.googleapis.com/v1beta/openai", `{"model":"gemini-3.1-flash-lite","max_tokens":2120,"reasoning_effort":"minimal"}`},
 		{"gemini", "gemini-2.5-flash", false, false, "generativelanguage.googleapis.com/v1beta/openai", `{"model":"gemini-2.5-flash","max_tokens":120,"reasoning_effort":"none"}`},
-		{"openrouter", "big", true, false, "openrouter.ai/api/v1", `{"model":"openai/gpt-5.4-nano","max_tokens":120,"reasoning":{"effort":"none"}}`},
+		{"openrouter", "big", true, false, "openrouter.ai/api/v1", `{"model":"openai/gpt-6-luna","max_tokens":120,"reasoning":{"effort":"none"}}`},
 		{"deepseek", "big", true, false, "api.deepseek.com", `{"model":"deepseek-v4-flash","max_tokens":120,"thinking":{"type":"disabled"}}`},
 		{"ollama", "qwen3", true, false, "127.0.0.1:11434/v1", `{"model":"qwen3","max_tokens":120,"reasoning_effort":"none"}`},
 		{"llama.cpp", "qwen3", true, false, "127.0.0.1:8080/v1", `{"model":"qwen3","max_tokens":120,"chat_template_kwargs":{"enable_thinking":false}}`},

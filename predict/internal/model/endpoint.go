@@ -18,10 +18,10 @@ type preset struct {
 }
 
 var presets = map[string]preset{
-	"openai":     {baseURL: "https://api.openai.com/v1", light: "gpt-5.4-nano", keyVariable: "OPENAI_API_KEY"},
+	"openai":     {baseURL: "https://api.openai.com/v1", light: "gpt-6-luna", keyVariable: "OPENAI_API_KEY"},
 	"anthropic":  {baseURL: "https://api.anthropic.com/v1", light: "claude-haiku-4-5", keyVariable: "ANTHROPIC_API_KEY"},
 	"gemini":     {baseURL: "https://generativelanguage.googleapis.com/v1beta/openai", light: "gemini-3.1-flash-lite", keyVariable: "GEMINI_API_KEY"},
-	"openrouter": {baseURL: "https://openrouter.ai/api/v1", light: "openai/gpt-5.4-nano", keyVariable: "OPENROUTER_API_KEY"},
+	"openrouter": {baseURL: "https://openrouter.ai/api/v1", light: "openai/gpt-6-luna", keyVariable: "OPENROUTER_API_KEY"},
 	"deepseek":   {baseURL: "https://api.deepseek.com", light: "deepseek-v4-flash", keyVariable: "DEEPSEEK_API_KEY"},
 	"ollama":     {baseURL: "http://127.0.0.1:11434/v1", oneAtATime: true},
 	"llama.cpp":  {baseURL: "http://127.0.0.1:8080/v1", oneAtATime: true},
