@@ -30,7 +30,11 @@ func consentsAfter(words []word, typed int) bool {
 	}
 	// A bare go-ahead or choice may be followed by anything: "option 2, then update the docs".
 	opening := words[:requestEnd(words, 0)]
-	return !strings.HasPrefix(opening[0].text, "thank") && !slices.ContainsFunc(opening, func(w word) bool {
+	if first := opening[0].text; strings.HasPrefix(first, "thank") || first == "can" || first == "could" ||
+		len(opening) < len(words) && words[len(opening)].end <= typed {
+		return false
+	}
+	return !slices.ContainsFunc(opening, func(w word) bool {
 		return !w.is(affirms|assents|filler|pronoun|everything) && !isChoice(w.text)
 	})
 }

@@ -14,7 +14,8 @@ func destroysAfter(words []word, typed int) bool {
 		if end == 0 && words[i].is(removes) && removesWhatWasNamed(words, i) && !negated(words, i) {
 			end = requestEnd(words, i)
 		}
-		if end > 0 && words[end-1].end > typed && !excused(words, i) {
+		const longestRequest = 10 // words
+		if end > 0 && words[min(end, i+longestRequest)-1].end > typed && !excused(words, i) {
 			return true
 		}
 	}

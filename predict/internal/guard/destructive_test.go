@@ -295,6 +295,9 @@ func TestConsentThePersonBegan(t *testing.T) {
 		{"", "yes", Consent},
 		{"y", "yes", ""},
 		{"g", "go ahead", Consent},
+		{"push and ", "push and open a PR", ""},
+		{"push", "push and open a PR", Consent},
+		{"c", "can we also log it?", ""},
 		{"yes, and ", "yes, and open a PR", ""},
 	} {
 		if got := g.Check(candidate.Candidate{Text: c.text}, c.typed); got != c.want {
