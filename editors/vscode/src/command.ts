@@ -1,5 +1,7 @@
 import * as vscode from "vscode";
-import { errorMessage } from "./plainText.ts";
+import { errorMessage, plainLabel } from "./plainText.ts";
+
+export const mentionMs = 8000;
 
 /** Registers a command whose failure is shown as plain text. VS Code would render links in a thrown message. */
 export function command(context: vscode.ExtensionContext, name: string, run: (argument: unknown) => unknown): void {
@@ -8,6 +10,11 @@ export function command(context: vscode.ExtensionContext, name: string, run: (ar
       reportingFailure(() => run(argument)),
     ),
   );
+}
+
+/** Says something in the status bar for a few seconds. A notification would cover the Chat input. */
+export function mention(text: string): void {
+  vscode.window.setStatusBarMessage(plainLabel(text), mentionMs);
 }
 
 export async function reportingFailure(run: () => unknown): Promise<void> {

@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
-import { command } from "./command.ts";
+import { command, mention } from "./command.ts";
 import { plainLabel } from "./plainText.ts";
 import type { CompleteParams } from "./protocol.ts";
+import type { Server } from "./server.ts";
 import { setUserValue, userValue } from "./settings.ts";
 
 const justification = "Predict asks the model for your likely next prompt.";
@@ -63,7 +64,7 @@ function fullName({ vendor, id }: vscode.LanguageModelChat): string {
   return `${vendor}/${id}`;
 }
 
-export function registerEditorModel(context: vscode.ExtensionContext): void {
+export function registerEditorModel(context: vscode.ExtensionContext, server: Server): void {
   command(context, "useEditorModel", async () => {
     const models = await vscode.lm.selectChatModels();
     const items: (vscode.QuickPickItem & { model?: vscode.LanguageModelChat })[] = models.map((model) => ({
@@ -85,5 +86,7 @@ export function registerEditorModel(context: vscode.ExtensionContext): void {
     await setUserValue("provider", picked.model && "editor");
     await setUserValue("model", picked.model && fullName(picked.model));
     if (picked.model) await setUserValue("allow_remote", true);
+    await server.update();
+    mention(picked.model ? `Predict is using ${picked.model.name}` : "Predict stopped using VS Code's models");
   });
 }

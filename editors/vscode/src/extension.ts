@@ -31,7 +31,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   registerPrivacy(context, server, panel, prompts, status);
   registerFollowUps(context, server, prompts);
   registerDrafts(context, server, prompts, views, status);
-  registerEditorModel(context);
+  registerEditorModel(context, server);
   registerSubcommands(context, views);
 
   await server.restart();

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { type Conversation, sameTurn } from "./chat/conversation.ts";
 import type { ChatPanel } from "./chat/panel.ts";
 import { isChatInput } from "./documents.ts";
 import * as protocol from "./protocol.ts";
@@ -15,6 +16,8 @@ interface Shown {
   version: number;
   position: vscode.Position;
   items: vscode.InlineCompletionItem[];
+  /** What a Chat input's items were made for. */
+  conversation?: Conversation;
 }
 
 export interface Answer {
@@ -67,16 +70,36 @@ export class Ghost {
       const answer = await next(document, position, context, token);
       return (Array.isArray(answer) ? answer : answer?.items) ?? [];
     };
-    if (isChatInput(document)) await this.#panel.use(document);
+    if (last?.document !== document) this.#remember(undefined);
+    const box = isChatInput(document) ? await this.#panel.use(document) : undefined;
+    if (box && emptyBox && current()) await this.#dropStale(box.conversation, token);
     if (!current()) return [];
     const items = emptyBox ? await this.#hold(document, ask, token) : await ask();
     if (!current()) return [];
 
     const chosen = items.findIndex((item) => item.insertText === this.#chosen);
     if (chosen < 0) this.#chosen = undefined;
-    const shown = { document, version, position, items: turned(items, Math.max(chosen, 0)) };
+    const shown = {
+      document,
+      version,
+      position,
+      items: turned(items, Math.max(chosen, 0)),
+      conversation: box?.conversation,
+    };
     this.#show(shown);
     return emptyBox ? shown.items.map(padded) : shown.items;
+  }
+
+  /**
+   * VS Code leaves the old ghost text up until a request is answered, and one for the empty box can be held for long.
+   * Hiding it cancels the request, if there was anything to hide, so a new one is made.
+   */
+  async #dropStale(conversation: Conversation, token: vscode.CancellationToken): Promise<void> {
+    const last = this.#shown;
+    if (!last?.conversation || last.items.length === 0 || sameTurn(last.conversation, conversation)) return;
+    this.#remember(undefined);
+    await executeCommand("editor.action.inlineSuggest.hide");
+    if (token.isCancellationRequested) void askForGhostText();
   }
 
   /**
@@ -103,7 +126,7 @@ export class Ghost {
         const { conversation } = await this.#panel.use(document);
         const items = conversation.busy ? [] : await ask().catch(noneIfCancelled);
         const now = (await this.#panel.use(document)).conversation;
-        if (items.length > 0 && now.id === conversation.id && now.revision === conversation.revision) return items;
+        if (items.length > 0 && sameTurn(now, conversation)) return items;
         await news.promise;
       }
       return [];
@@ -115,11 +138,17 @@ export class Ghost {
   #show(shown: Shown): void {
     const before = suggestionOf(this.#shown?.items[0]);
     const suggestion = suggestionOf(shown.items[0]);
-    this.#shown = shown;
+    this.#remember(shown);
     if (suggestion && suggestion.id !== before?.id)
       this.#server.notify(protocol.feedback, { id: suggestion.id, action: "shown" });
-    if (!suggestion !== !before) void executeCommand("setContext", "predict-lsp.showing", suggestion !== undefined);
     this.#answered.fire({ document: shown.document, suggestion });
+  }
+
+  #remember(shown: Shown | undefined): void {
+    const showing = Boolean(shown?.items.length);
+    if (showing !== Boolean(this.#shown?.items.length))
+      void executeCommand("setContext", "predict-lsp.showing", showing);
+    this.#shown = shown;
   }
 
   #report(action: "partial" | "dismissed"): void {

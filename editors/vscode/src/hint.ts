@@ -1,8 +1,8 @@
-import * as vscode from "vscode";
+import type * as vscode from "vscode";
+import { mention, mentionMs } from "./command.ts";
 import type { Ghost } from "./ghost.ts";
 
 const times = 5;
-const shownMs = 8000;
 
 /** Names the keys the first few times that ghost text appears. */
 export function hintKeys(context: vscode.ExtensionContext, ghost: Ghost): void {
@@ -11,9 +11,9 @@ export function hintKeys(context: vscode.ExtensionContext, ghost: Ghost): void {
     ghost.onDidAnswer(({ suggestion }) => {
       const given = context.globalState.get<number>("hints", 0);
       if (!suggestion || given >= times || Date.now() < visibleUntil) return;
-      visibleUntil = Date.now() + shownMs;
+      visibleUntil = Date.now() + mentionMs;
       void context.globalState.update("hints", given + 1);
-      vscode.window.setStatusBarMessage("Tab accepts the suggestion, Esc dismisses it", shownMs);
+      mention("Tab accepts the suggestion, Esc dismisses it");
     }),
   );
 }

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { InlineCompletionRequest, InlineCompletionTriggerKind } from "vscode-languageclient/node";
+import { sameTurn } from "./chat/conversation.ts";
 import type { Box, Change, ChatPanel } from "./chat/panel.ts";
 import { command } from "./command.ts";
 import { askForGhostText, type Ghost, type Suggestion, suggestionOf } from "./ghost.ts";
@@ -87,7 +88,7 @@ export class Offer {
 
   /** Asks for the empty prompt where VS Code will not. */
   async #fetch(box: Box): Promise<void> {
-    const { id, revision } = box.conversation;
+    const { conversation } = box;
     const answer = await this.#server
       .request(InlineCompletionRequest.type, {
         textDocument: { uri: box.uri },
@@ -96,13 +97,7 @@ export class Offer {
       })
       .catch(() => null); // superseded, or the server is down, which the status item shows
     const suggestion = suggestionOf((Array.isArray(answer) ? answer : answer?.items)?.[0]);
-    if (
-      suggestion &&
-      this.#panel.active === box &&
-      box.conversation.id === id &&
-      box.conversation.revision === revision
-    )
-      this.#set(suggestion);
+    if (suggestion && this.#panel.active === box && sameTurn(box.conversation, conversation)) this.#set(suggestion);
   }
 
   async #showInChat(): Promise<void> {

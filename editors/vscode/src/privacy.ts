@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { ChatPanel } from "./chat/panel.ts";
-import { command } from "./command.ts";
+import { command, mention } from "./command.ts";
 import type { Prompts } from "./prompts.ts";
 import * as protocol from "./protocol.ts";
 import type { Server } from "./server.ts";
@@ -44,7 +44,10 @@ export function registerPrivacy(
       password: true,
       ignoreFocusOut: true,
     });
-    if (key === undefined) return;
-    await (key.trim() === "" ? context.secrets.delete(apiKeySecret) : context.secrets.store(apiKeySecret, key.trim()));
+    const secret = key?.trim();
+    if (secret === undefined) return;
+    await (secret ? context.secrets.store(apiKeySecret, secret) : context.secrets.delete(apiKeySecret));
+    await server.update();
+    mention(secret ? "Predict is using the new key" : "Predict removed the key");
   });
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import {
   DidChangeConfigurationNotification,
@@ -13,7 +14,7 @@ import { documentSelector } from "./documents.ts";
 import { completeWithEditorModel } from "./editorModel.ts";
 import { errorMessage } from "./plainText.ts";
 import * as protocol from "./protocol.ts";
-import { apiKeySecret, editorSettings, needsRestart, program, section } from "./settings.ts";
+import { editorSettings, type Program, program, section } from "./settings.ts";
 
 /** The running predict-lsp process. It outlives restarts, so the rest of the extension never holds a stale client. */
 export class Server {
@@ -31,6 +32,7 @@ export class Server {
   readonly onPrediction = this.#predicted.event;
   readonly onClear = this.#cleared.event;
   #client: LanguageClient | undefined;
+  #program: Program | undefined;
   #restarts = Promise.resolve();
 
   constructor(context: vscode.ExtensionContext) {
@@ -39,13 +41,12 @@ export class Server {
       this.log,
       vscode.commands.registerCommand("predict-lsp.restart", () => this.restart()),
       vscode.commands.registerCommand("predict-lsp.logs", () => this.log.show()),
-      vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
-      context.secrets.onDidChange(({ key }) => key === apiKeySecret && this.restart()),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.update()),
+      context.secrets.onDidChange(() => this.update()),
       vscode.workspace.onDidChangeConfiguration((change) => {
-        if (needsRestart(change)) void this.restart();
-        else if (change.affectsConfiguration(section)) {
-          this.notify(DidChangeConfigurationNotification.type, { settings: { [section]: editorSettings() } });
-        }
+        if (!change.affectsConfiguration(section)) return;
+        this.notify(DidChangeConfigurationNotification.type, { settings: { [section]: editorSettings() } });
+        void this.update();
       }),
     );
   }
@@ -54,13 +55,21 @@ export class Server {
     return this.#client?.isRunning() ?? false;
   }
 
-  /** Starts the server with the present settings, after stopping the last one. */
   restart(): Promise<void> {
+    this.#program = undefined;
+    return this.update();
+  }
+
+  /** Starts the server anew if the program or its environment changed. It resolves once the present ones are in force. */
+  update(): Promise<void> {
     this.#restarts = this.#restarts.then(async () => {
-      await this.stop();
-      this.failure = undefined;
       try {
-        await this.#start();
+        const wanted = await program(this.#context);
+        if (isDeepStrictEqual(wanted, this.#program)) return;
+        this.#program = wanted;
+        await this.stop();
+        this.failure = undefined;
+        await this.#start(wanted);
       } catch (error) {
         this.failure = errorMessage(error);
         this.#stateChanged.fire();
@@ -90,8 +99,8 @@ export class Server {
     return this.#client.sendRequest(type, params, token);
   }
 
-  async #start(): Promise<void> {
-    const client = new LanguageClient(section, "Predict", await program(this.#context), {
+  async #start(program: Program): Promise<void> {
+    const client = new LanguageClient(section, "Predict", program, {
       documentSelector,
       initializationOptions: editorSettings,
       middleware: this.middleware,

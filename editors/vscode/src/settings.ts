@@ -14,6 +14,9 @@ const userKeys = ["provider", "base_url", "model", "allow_remote", "ahead", "ahe
 /** The value that wins from any level, so that a workspace cannot undo the user's wish for privacy. */
 const privateValues: Record<string, boolean> = { enabled: false, incognito: true };
 
+/** Copied once, since other extensions share this process and change its environment. */
+const inherited = { ...process.env };
+
 /** Only what was really set: a default sent from here would override the user's config.toml. */
 export function editorSettings(): Record<string, unknown> {
   const settings: Record<string, unknown> = {};
@@ -33,10 +36,6 @@ export async function setUserValue(key: string, value: string | boolean | undefi
   await vscode.workspace.getConfiguration(section).update(key, value, vscode.ConfigurationTarget.Global);
 }
 
-export function needsRestart(change: vscode.ConfigurationChangeEvent): boolean {
-  return ["path", ...userKeys].some((key) => change.affectsConfiguration(`${section}.${key}`));
-}
-
 export interface Program {
   command: string;
   options: { cwd: string; env: NodeJS.ProcessEnv };
@@ -44,7 +43,7 @@ export interface Program {
 
 /** How to run predict-lsp, as a server or for a subcommand. */
 export async function program(context: vscode.ExtensionContext): Promise<Program> {
-  const env = { ...process.env };
+  const env = { ...inherited };
   for (const key of userKeys) {
     const value = userValue(key);
     if (value !== undefined && value !== "") env[`PREDICT_LSP_${key.toUpperCase()}`] = String(value);

@@ -26,6 +26,11 @@ export function emptyConversation(): Conversation {
   return { id: randomUUID(), busy: false, length: 0, revision: "" };
 }
 
+/** Whether a prediction made for one still holds for the other. */
+export function sameTurn(a: Conversation, b: Conversation): boolean {
+  return a.id === b.id && a.revision === b.revision;
+}
+
 /** Finds in a chat's export the two things that it does not state: which conversation it is, and whether a reply is coming. */
 export class Conversations {
   /** The ids that chats were given while still empty, by their first request. */

@@ -4,9 +4,9 @@ import { isChatInput } from "../documents.ts";
 import { errorMessage } from "../plainText.ts";
 import * as protocol from "../protocol.ts";
 import type { Server } from "../server.ts";
-import { editorSettings } from "../settings.ts";
+import { editorSettings, section } from "../settings.ts";
 import { chatCommands } from "./commands.ts";
-import { type Conversation, Conversations, emptyConversation } from "./conversation.ts";
+import { type Conversation, Conversations, emptyConversation, sameTurn } from "./conversation.ts";
 import { ChatExport } from "./export.ts";
 
 /** One Chat input. VS Code keeps it while conversations come and go. */
@@ -65,6 +65,9 @@ export class ChatPanel {
     context.subscriptions.push(
       vscode.workspace.onDidChangeTextDocument((event) => this.#onEdit(event)),
       vscode.workspace.onDidCloseTextDocument((document) => this.#onClose(document)),
+      vscode.workspace.onDidChangeConfiguration((change) => {
+        if (this.active && change.affectsConfiguration(`${section}.enabled`)) this.active.read = this.refresh();
+      }),
       server.onDidChangeState(() => this.active && !this.active.document && this.#openStandIn(this.active)),
       { dispose: () => clearTimeout(this.#poll) },
     );
@@ -151,7 +154,10 @@ export class ChatPanel {
 
   async #read(): Promise<void> {
     clearTimeout(this.#poll);
-    if (editorSettings().enabled === false) return;
+    if (editorSettings().enabled === false) {
+      for (const box of new Set([this.active, ...this.#boxes.values()])) if (box) this.#leave(box);
+      return;
+    }
     try {
       const transcript = await this.#export.read();
       const box = this.active ?? (transcript === undefined ? undefined : this.#firstBox());
@@ -173,6 +179,13 @@ export class ChatPanel {
     }
   }
 
+  /** Stops following a box's conversation, so that prompts sent meanwhile are not learnt when it is next read. */
+  #leave(box: Box): void {
+    box.conversation = emptyConversation();
+    box.sent = "";
+    this.#tell(box);
+  }
+
   #firstBox(): Box {
     const document = vscode.workspace.textDocuments.find(isChatInput);
     if (document) return (this.active = this.#box(document));
@@ -191,7 +204,7 @@ export class ChatPanel {
   #update(box: Box, conversation: Conversation): void {
     const previous = box.conversation;
     box.conversation = conversation;
-    if (conversation.id !== previous.id || conversation.revision !== previous.revision) {
+    if (!sameTurn(conversation, previous)) {
       this.#busySince = Date.now();
       this.#tell(box);
       this.#changed.fire({ box, previous });

@@ -71,6 +71,7 @@ test("Enter sends only what was typed", async () => {
   await until(editor.input, "log every‸ refund with its reason");
   const reply = await chat.send();
   assert.equal(editor.standIn.prompts.at(-1), "log every");
+  await until(editor.input, "");
   await reply("Logged.");
 });
 
@@ -98,8 +99,7 @@ test("Escape clears the empty box and the status bar", async () => {
 
 test("a new chat never shows the last one's prediction, and switching back does", async () => {
   await predict("loyalty", "expire loyalty points after a year");
-  await press("Control+n");
-  await until(() => editor.page.locator(".interactive-request:visible").count(), 0);
+  await chat.startNew();
   await until(async () => `${await editor.input()} ${await offered()}`, /^(?!.*loyalty points)/);
   await editor.page.locator(".agent-session-item").first().click();
   await editor.page.getByText("The loyalty calculation is rewritten.").first().waitFor();
@@ -141,6 +141,7 @@ test("the key from secret storage reaches the endpoint", async () => {
   await editor.command("Predict: Set API Key");
   await editor.page.locator(".quick-input-box input[type=password]").fill("test-key");
   await press("Enter");
+  await editor.mentions("Predict is using the new key");
   await chat.focus();
   await predict("margin", "show the margin to admins only");
   assert.equal(editor.standIn.keys.at(-1), "Bearer test-key");
@@ -150,6 +151,7 @@ test("one command lends VS Code's own model", async () => {
   editor.standIn.lent = () => "round the surcharge to whole cents";
   await editor.command("Predict: Use a VS Code Language Model");
   await editor.pick("Lent");
+  await editor.mentions("Predict is using Lent");
   await chat.focus();
   await chat.say("rewrite the surcharge calculation", "The surcharge calculation is rewritten.");
   await until(editor.input, "‸round the surcharge to whole cents");

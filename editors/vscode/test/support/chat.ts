@@ -15,7 +15,7 @@ export class Chat {
     await this.#editor.answerNotification("Not Now");
     await this.#editor.command("Chat: Manage Language Models");
     await page.locator(".models-widget").getByText("Assistant", { exact: true }).waitFor();
-    await this.#editor.command("View: Close All Editors");
+    await page.getByRole("button", { name: /^Close Modal Editor/ }).click();
     await page.locator(".interactive-input-part").getByText("Assistant", { exact: true }).waitFor();
   }
 
@@ -29,13 +29,12 @@ export class Chat {
     await this.#editor.page.keyboard.press("Backspace");
   }
 
+  /** An empty chat is left as it is: New Chat would give no sign of having finished, and wipe what is typed next. */
   async startNew(): Promise<void> {
-    await this.#editor.page
-      .locator(".auxiliarybar")
-      .getByRole("button", { name: /^New Chat \(/ })
-      .first()
-      .click();
-    await until(() => this.#editor.page.locator(".interactive-request:visible").count(), 0);
+    const requests = this.#editor.page.locator(".interactive-request:visible");
+    await this.focus();
+    if ((await requests.count()) > 0) await this.#editor.page.keyboard.press("Control+n");
+    await until(() => requests.count(), 0);
     await this.focus();
   }
 

@@ -8,7 +8,7 @@ import { type Browser, chromium, type Page } from "playwright-core";
 import { startCodeServer, stopCodeServer, writeFiles } from "./codeServer.ts";
 import { StandIn } from "./standIn.ts";
 
-const deadlineMs = 60_000;
+const deadlineMs = 25_000;
 
 export interface Setup {
   /** The workspace, committed to git. */
@@ -71,8 +71,9 @@ export class Editor {
         "editor.cursorBlinking": "solid",
         "files.autoSave": "off",
         "git.enabled": false,
-        ...settings?.(this.standIn),
       }),
+      // To VS Code this is a remote window, which takes endpoints and opt-ins from the remote machine's settings.
+      "data/Machine/settings.json": JSON.stringify(settings?.(this.standIn) ?? {}),
     });
     const server = await startCodeServer(this.home, { FIXTURE_URL: this.standIn.url });
     this.#codeServer = server.process;
@@ -117,6 +118,11 @@ export class Editor {
 
   async answerNotification(button: string): Promise<void> {
     await this.page.locator(".notifications-toasts").getByRole("button", { name: button, exact: true }).click();
+  }
+
+  /** Waits for a passing message in the status bar. */
+  async mentions(text: string): Promise<void> {
+    await this.page.locator(".statusbar").getByText(text).waitFor();
   }
 
   /** The text of one of the extension's status bar items; empty when it is hidden. */
