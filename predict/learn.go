@@ -71,7 +71,7 @@ func (b *Box) learn(sent []int) {
 		m.learnt[slot] = true
 		// Copies, so that remembering a prompt does not keep its whole document alive.
 		prompt.Text, prompt.Previous = strings.Clone(prompt.Text), strings.Clone(prompt.Previous)
-		if m.model.Learn(prompt.Prompt); m.rebuilding {
+		if m.model.Learn(prompt.Prompt); m.store == nil {
 			m.meanwhile = append(m.meanwhile, prompt.Prompt)
 		}
 		b.engine.keep(func(s *store.Store) { s.Add(prompt) })

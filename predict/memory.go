@@ -19,11 +19,6 @@ import (
 // startGrace is how long after start-up a request still waits for the store, so that the first suggestion is personal.
 const startGrace = 150 * time.Millisecond
 
-// largeUpdate is the most prompts learnt in one hold of the lock.
-const largeUpdate = 100
-
-var backoffPlace = store.Place{Kind: "backoff"}
-
 // memory is what the engine knows of the person.
 type memory struct {
 	model       *local.Model
@@ -38,9 +33,9 @@ type memory struct {
 	readOnly bool
 	state    string // for the status
 
-	queued     []func(*store.Store) // writes made while it is being opened
-	rebuilding bool
-	meanwhile  []candidate.Prompt // learnt while a new model is being built
+	// These gather while the store is being opened.
+	queued    []func(*store.Store)
+	meanwhile []candidate.Prompt
 }
 
 func (e *Engine) startMemory(s settings.Settings) {
@@ -67,7 +62,7 @@ func (e *Engine) openMemory(s settings.Settings) {
 	m := &e.memory
 	earlier, opened, readOnly := m.opened, make(chan struct{}), !e.writes(s)
 	retired := m.store
-	m.store, m.opened, m.readOnly, m.rebuilding, m.state = nil, opened, readOnly, true, "Loading."
+	m.store, m.opened, m.readOnly, m.state = nil, opened, readOnly, "Loading."
 	e.jobs.Go("open the store", func() {
 		defer close(opened)
 		if earlier != nil {
@@ -87,12 +82,13 @@ func (e *Engine) openMemory(s settings.Settings) {
 			for _, write := range m.queued {
 				write(kept)
 			}
-			m.queued = nil
+			model.Learn(m.meanwhile...)
+			m.queued, m.meanwhile = nil, nil
 			e.adopt(model)
 		})
 		if !current {
 			e.closeStore(kept)
-		} else if err := kept.Watch(e.update); err != nil {
+		} else if err := kept.Watch(func(news store.Update) { e.update(kept, news) }); err != nil {
 			e.log.Warn("other editors' prompts will come late", "cause", err)
 		}
 	})
@@ -136,69 +132,6 @@ func (e *Engine) closeStore(kept *store.Store) {
 	if err := kept.Close(); err != nil {
 		e.log.Warn("closing the store", "cause", err)
 	}
-}
-
-// recall reads what outcomes have taught so far.
-func (e *Engine) recall(kept *store.Store) {
-	stored, err := kept.Calibration(e.ctx)
-	if err != nil {
-		e.log.Debug("reading the calibration", "cause", err)
-		return
-	}
-	calibration := rank.Calibration{Local: stored.Local, Agreements: map[rank.Agreement]rank.Tally{}}
-	for _, a := range append(stored.Agreements, stored.Replayed...) {
-		agreement := rank.Agreement{Votes: a.Votes, Samples: a.Samples}
-		tally := calibration.Agreements[agreement]
-		calibration.Agreements[agreement] = rank.Tally{Shown: tally.Shown + a.Shown, Right: tally.Right + a.Right}
-	}
-	backoff, _, _ := store.NoteAt[budget.Backoff](e.ctx, kept, backoffPlace) // without it, counting starts afresh
-	e.locked(func() {
-		e.memory.calibration, e.memory.backoff, e.memory.cut = calibration, backoff, similar.Cut
-		if stored.Cut > 0 {
-			e.memory.cut = stored.Cut
-		}
-	})
-}
-
-// adopt replaces the local model with one built off the lock.
-func (e *Engine) adopt(model *local.Model) {
-	m := &e.memory
-	model.Learn(m.meanwhile...)
-	m.model, m.meanwhile, m.rebuilding = model, nil, false
-	for b := range e.boxes {
-		b.reconsider()
-	}
-}
-
-// update takes in what other editors, import and forget did to the store.
-func (e *Engine) update(news store.Update) {
-	if !news.Forgot {
-		for rest := news.Prompts; len(rest) > 0; rest = rest[min(largeUpdate, len(rest)):] {
-			e.locked(func() { e.memory.model.Learn(rest[:min(largeUpdate, len(rest))]...) })
-		}
-		e.locked(func() {
-			for b := range e.boxes {
-				if b.kind == promptFile {
-					b.reconsider() // its own log may be what was learnt
-				}
-			}
-		})
-		return
-	}
-	var kept *store.Store
-	e.locked(func() { e.memory.rebuilding, kept = true, e.memory.store })
-	model := local.New()
-	model.Learn(news.Prompts...)
-	if kept != nil {
-		e.recall(kept)
-	}
-	e.locked(func() {
-		e.forgetRounds()
-		for b := range e.boxes {
-			b.forgetSuggestions()
-		}
-		e.adopt(model)
-	})
 }
 
 // keep makes a queued write to the store, now or once it is open.

@@ -33,12 +33,18 @@ type Client struct {
 
 // Connect starts a server and sends nothing.
 func Connect(t testing.TB) *Client {
+	return connect(t, func(in io.Reader, out, logs io.Writer) error {
+		log := slog.New(slog.NewTextHandler(logs, &slog.HandlerOptions{Level: slog.LevelDebug}))
+		return lsp.Serve(context.Background(), in, out, lsp.Options{Version: "test", Log: log})
+	})
+}
+
+func connect(t testing.TB, serve func(in io.Reader, out, logs io.Writer) error) *Client {
 	serverIn, toServer := io.Pipe()
 	fromServer, serverOut := io.Pipe()
 	c := &Client{t: t, toServer: toServer, ended: make(chan struct{}), arrived: make(chan struct{})}
 	go func() {
-		log := slog.New(slog.NewTextHandler(logWriter{c}, &slog.HandlerOptions{Level: slog.LevelDebug}))
-		c.exit = lsp.Serve(context.Background(), serverIn, serverOut, lsp.Options{Version: "test", Log: log})
+		c.exit = serve(serverIn, serverOut, logWriter{c})
 		_, _ = serverIn.Close(), serverOut.Close()
 	}()
 	go func() {
@@ -62,6 +68,11 @@ func Connect(t testing.TB) *Client {
 // and waits for the store to load. Each override replaces top-level fields of the initialize request.
 func Start(t testing.TB, root string, overrides ...Object) *Client {
 	t.Helper()
+	return Connect(t).initialize(root, overrides)
+}
+
+func (c *Client) initialize(root string, overrides []Object) *Client {
+	c.t.Helper()
 	params := Object{"capabilities": Object{
 		"textDocument": Object{"inlineCompletion": Object{}},
 		"experimental": Object{"predict": Object{"events": true}},
@@ -72,7 +83,6 @@ func Start(t testing.TB, root string, overrides ...Object) *Client {
 	for _, override := range overrides {
 		maps.Copy(params, override)
 	}
-	c := Connect(t)
 	c.MustCall("initialize", params, nil)
 	c.Notify("initialized", Object{})
 	c.Until("the store is loaded", func() bool { return !strings.Contains(c.Status("").Memory, "Loading") })

@@ -32,13 +32,17 @@ func (s *Store) explain(err error) error {
 		err = errLocked
 	case codes.SQLITE_FULL:
 		err = errors.New("its disk is full")
-	case codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN:
-		err = fmt.Errorf("it cannot be written; check its permissions and its disk (%w)", err)
+	case codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN, codes.SQLITE_IOERR:
+		err = fmt.Errorf("it cannot be written; check its permissions and the room on its disk (%w)", err)
 	}
 	if errors.Is(err, errDamaged) {
 		s.damaged.Store(true)
 	}
 	return &Error{s.path, err}
+}
+
+func unwritable(err error) bool {
+	return codeOf(err) == codes.SQLITE_READONLY || codeOf(err) == codes.SQLITE_CANTOPEN
 }
 
 func codeOf(err error) int {

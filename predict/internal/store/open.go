@@ -10,8 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	codes "modernc.org/sqlite/lib"
 )
 
 // Version is the store's format. Each file in migrations raises it by one, and none changes once released.
@@ -22,7 +20,10 @@ const applicationID = 0x70726564 // "pred"
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-var errNotCreated = errors.New("the store has no tables yet")
+var (
+	errNotCreated = errors.New("the store has no tables yet")
+	errNewer      = errors.New("a newer predict-lsp wrote it")
+)
 
 func (s *Store) open(ctx context.Context) error {
 	var key []byte
@@ -36,7 +37,15 @@ func (s *Store) open(ctx context.Context) error {
 	if s.options.ReadOnly {
 		prepare = s.openForReading
 	}
-	if err := prepare(ctx); err != nil {
+	err := prepare(ctx)
+	if unwritable(err) && !s.options.ReadOnly {
+		// What it holds is still of use. Each write fails with the cause.
+		s.db.Close()
+		if s.openForReading(ctx) == nil {
+			err = nil
+		}
+	}
+	if err != nil {
 		return err
 	}
 	return s.unlock(ctx, key)
@@ -98,7 +107,7 @@ func (s *Store) openForReading(ctx context.Context) error {
 		})
 	}
 	err := attempt(access)
-	if code := codeOf(err); code == codes.SQLITE_READONLY || code == codes.SQLITE_CANTOPEN {
+	if unwritable(err) {
 		s.db.Close()
 		err = attempt("immutable=1") // a read-only disk has no room for side files, and no writer either
 	}
@@ -135,7 +144,7 @@ func versionOf(ctx context.Context, db querier) (int, error) {
 	case err != nil:
 		return 0, err
 	case version > Version:
-		return 0, fmt.Errorf("a newer predict-lsp wrote it (format %d, and this one reads up to %d); upgrade to use it", version, Version)
+		return 0, fmt.Errorf("%w (format %d, and this one reads up to %d); upgrade to use it", errNewer, version, Version)
 	case application != applicationID && (tables > 0 || version != 0):
 		return 0, errors.New("it is another program's database, and was left as it is; move it aside")
 	}

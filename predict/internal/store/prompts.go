@@ -25,14 +25,17 @@ func (t Tally) Plus(other Tally) Tally {
 }
 
 // Add remembers prompts that the caller has itself learnt, so [Store.Watch] does not report them back.
+// If one of them was forgotten, Watch has the caller learn everything anew.
 func (s *Store) Add(prompts ...Sent) {
+	relearnt := s.news.relearnings()
 	s.enqueueWrite(func(w *writer) error {
-		_, err := w.add(prompts, w.own)
+		tally, err := w.add(prompts, func(id int64) { w.own = append(w.own, added{id, relearnt}) })
+		w.refused = w.refused || tally.Forgotten > 0
 		return err
 	})
 }
 
-func (w *writer) add(prompts []Sent, added func(id int64)) (Tally, error) {
+func (w *writer) add(prompts []Sent, stored func(id int64)) (Tally, error) {
 	var tally Tally
 	var lastSlot hash
 	var last int64
@@ -64,7 +67,7 @@ func (w *writer) add(prompts []Sent, added func(id int64)) (Tally, error) {
 		default:
 			tally.New++
 			w.announce = true
-			added(s.prompt)
+			stored(s.prompt)
 		}
 		lastSlot, last = sent.Key.Slot, s.prompt
 	}

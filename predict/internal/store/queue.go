@@ -83,7 +83,6 @@ func (q *queue) lastFailure() error {
 func (s *Store) drainQueue() {
 	var unsaved []func(*writer) error
 	var retry <-chan time.Time
-	var report sync.Once
 	lastGood := time.Now()
 	for closing := false; !closing; {
 		select {
@@ -110,7 +109,7 @@ func (s *Store) drainQueue() {
 			retry = time.After(time.Second)
 			fallthrough
 		default:
-			report.Do(func() { s.reportFailure(err) })
+			s.reportFailure(err)
 		}
 		s.queue.tried(err, closing)
 	}
@@ -142,10 +141,12 @@ func (s *Store) save(writes []func(*writer) error, closing bool) (err error) {
 }
 
 func (s *Store) reportFailure(err error) {
-	s.options.Log.Warn("cannot save", "error", err)
-	if s.options.OnFailure != nil {
-		s.options.OnFailure(err)
-	}
+	s.reported.Do(func() {
+		s.options.Log.Warn("cannot save", "error", err)
+		if s.options.OnFailure != nil {
+			s.options.OnFailure(err)
+		}
+	})
 }
 
 func nudge(wake chan<- struct{}) {

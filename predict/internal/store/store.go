@@ -36,8 +36,9 @@ type Store struct {
 	options Options
 	vault   vault
 
-	sound   atomic.Bool // the file passed its check
-	damaged atomic.Bool // nothing more may be written
+	sound    atomic.Bool // the file passed its check
+	damaged  atomic.Bool // nothing more may be written
+	reported sync.Once
 
 	queue queue
 	news  news

@@ -130,7 +130,7 @@ func TestCalibrationCountsOnlyTheModel(t *testing.T) {
 		s.Record(candidate.Result{Source: candidate.Model, Agreement: 2, Samples: 3, Outcome: outcome})
 		s.Record(candidate.Result{Source: candidate.Local, Outcome: outcome})
 	}
-	want := Calibration{Fit{[]float64{0, 0.5, 1}, 0.7}, []Agreement{{Votes: 2, Samples: 3, Shown: 3, Right: 2}}}
+	want := Calibration{Fit{Local: []float64{0, 0.5, 1}, Cut: 0.7}, []Agreement{{Votes: 2, Samples: 3, Shown: 3, Right: 2}}}
 	if diff := cmp.Diff(want, must(s.Calibration(t.Context()))(t)); diff != "" {
 		t.Error(diff)
 	}

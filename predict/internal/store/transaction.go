@@ -21,8 +21,9 @@ type writer struct {
 	vault      vault
 	statements map[string]*sql.Stmt
 	erasures   []erasure
-	announce   bool           // the prompts changed, so running servers must be told
-	own        func(id int64) // is told of each prompt that this process's engine has already learnt
+	announce   bool    // the prompts changed, so running servers must be told
+	own        []added // prompts that this process's engine has already learnt
+	refused    bool    // it has also learnt one that stays forgotten
 }
 
 // writeNow runs change in one transaction, again if need be, so change must start from scratch each time.
@@ -49,9 +50,7 @@ func (s *Store) transact(ctx context.Context, change func(*writer) error) error 
 		return err
 	}
 	defer rollBack(tx)
-	var own []int64
 	w := &writer{ctx: ctx, tx: tx, vault: s.vault, statements: map[string]*sql.Stmt{}}
-	w.own = func(id int64) { own = append(own, id) }
 	if err := s.checkUnchanged(ctx, tx); err != nil {
 		return err
 	}
@@ -61,10 +60,14 @@ func (s *Store) transact(ctx context.Context, change func(*writer) error) error 
 	if err := change(w); err != nil {
 		return err
 	}
-	s.news.markOwn(own, true)
+	s.news.markOwn(w.own, true)
 	if err := tx.Commit(); err != nil {
-		s.news.markOwn(own, false)
+		s.news.markOwn(w.own, false)
 		return err
+	}
+	if w.refused {
+		s.news.refused.Store(true)
+		nudge(s.news.wake)
 	}
 	if w.announce {
 		s.announce()

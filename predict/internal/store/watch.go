@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"github.com/fsnotify/fsnotify"
 
@@ -18,7 +19,8 @@ const bellName = "changed"
 
 // An Update is news of the store.
 type Update struct {
-	// Forgot says that something was forgotten. Prompts is then all that is left, and replaces what was learnt.
+	// Forgot says that something was forgotten. Prompts is then all that is left, and replaces what was learnt;
+	// call [Store.Relearnt] at the moment that it does.
 	Forgot  bool
 	Prompts []candidate.Prompt // oldest first
 }
@@ -27,11 +29,13 @@ type Update struct {
 type mark struct{ prompt, forgettings int64 }
 
 type news struct {
-	wake chan struct{}
+	wake    chan struct{}
+	refused atomic.Bool // Add was given a forgotten prompt, which its caller has learnt
 
-	mu   sync.Mutex
-	told mark
-	own  map[int64]bool // prompts beyond told that came through Add
+	mu       sync.Mutex
+	told     mark
+	own      map[int64]bool // prompts beyond told that came through Add
+	relearnt int            // how often the caller has replaced what it had learnt
 }
 
 func markOf(tx *sql.Tx) (m mark, err error) {
@@ -39,15 +43,36 @@ func markOf(tx *sql.Tx) (m mark, err error) {
 	return m, err
 }
 
-func (n *news) markOwn(ids []int64, own bool) {
+// An added is a prompt that came through Add, and the count of relearnings at that time.
+type added struct {
+	id       int64
+	relearnt int
+}
+
+func (n *news) markOwn(prompts []added, own bool) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if n.own == nil {
 		n.own = map[int64]bool{}
 	}
-	for _, id := range ids {
-		n.own[id] = own
+	for _, p := range prompts {
+		n.own[p.id] = own && p.relearnt == n.relearnt
 	}
+}
+
+func (n *news) relearnings() int {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.relearnt
+}
+
+// Relearnt says that the caller now knows only an update's prompts. Those it added meanwhile are then reported like any other.
+func (s *Store) Relearnt() {
+	s.news.mu.Lock()
+	defer s.news.mu.Unlock()
+	s.news.relearnt++
+	clear(s.news.own)
+	nudge(s.news.wake)
 }
 
 func (n *news) advance(to mark) {
@@ -118,13 +143,14 @@ func (s *Store) Watch(tell func(Update)) error {
 }
 
 func (s *Store) update() (update Update) {
+	refused := s.news.refused.Swap(false)
 	err := s.read(s.closed, func(tx *sql.Tx) error {
 		now, err := markOf(tx)
 		if err != nil {
 			return err
 		}
 		told, own := s.news.position()
-		if update.Forgot = now.forgettings != told.forgettings; update.Forgot {
+		if update.Forgot = refused || now.forgettings != told.forgettings; update.Forgot {
 			told, own = mark{}, nil
 		}
 		if update.Prompts, err = s.promptsAfter(tx, told.prompt, own); err == nil {
@@ -132,6 +158,11 @@ func (s *Store) update() (update Update) {
 		}
 		return err
 	})
+	if errors.Is(err, errRekeyed) || errors.Is(err, errNewer) {
+		// There is no telling any more what was forgotten, so all of it may have been.
+		s.reportFailure(err)
+		return Update{Forgot: true}
+	}
 	if err != nil {
 		if s.closed.Err() == nil {
 			s.options.Log.Warn("cannot read other editors' changes", "error", err)
