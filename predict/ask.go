@@ -85,6 +85,9 @@ func (b *Box) startRound(client *model.Client) {
 	t.round, e.rounds = r, append(e.rounds[max(len(e.rounds)+1-keptRounds, 0):], r)
 	// A prompt file's editor may be reopened on the same turn, by a new process.
 	place, stored := store.Place{Kind: "round", Project: b.project.root, Conversation: b.conversation.ID, Name: t.key}, b.kind == promptFile
+	if b.kind == promptFile { // its reply ended before the editor started
+		b.callUnasked()
+	}
 	input := b.briefLater()
 	e.jobs.Go("ask the model", func() {
 		result := yield{failure: silence{model.Failed, "The request for a prediction failed."}}
@@ -154,8 +157,9 @@ func (e *Engine) forgetRounds() { e.rounds = nil }
 // Call that function without the lock.
 func (b *Box) briefLater() func(context.Context) (brief.Input, error) {
 	e, t, root, grounding := b.engine, b.turn, b.project.root, b.project.settings.Grounding
-	in := brief.Input{Turns: b.shared().Turns}
+	turns, summarise := b.shared().Turns, b.summariseLater()
 	return func(ctx context.Context) (brief.Input, error) {
+		in := brief.Input{Turns: turns}
 		if _, err := e.openStore(ctx); err != nil {
 			return in, err
 		}
@@ -169,6 +173,7 @@ func (b *Box) briefLater() func(context.Context) (brief.Input, error) {
 				in.Changes = t.snapshot.Changes
 			}
 		})
+		summarise(ctx, &in)
 		return in, ctx.Err()
 	}
 }

@@ -57,6 +57,9 @@ type Box struct {
 	view         *local.View
 	turn         *turn // nil while there is no conversation
 
+	calledOnce  bool               // the conversation has had its call for a summary and starters
+	lastingCall context.CancelFunc // ends that call; may be nil
+
 	endWait context.CancelFunc // ends the request being held, if any
 	changed chan struct{}      // closed when that request should look again
 }
@@ -76,6 +79,7 @@ func (b *Box) Close() {
 			return
 		}
 		b.keepPending()
+		b.endLastingCall()
 		b.become(notAChat)
 		b.leaveProject()
 		b.closed = true

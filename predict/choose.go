@@ -28,15 +28,25 @@ var eagerness = map[string]struct {
 	shift float64
 }{"quiet": {local.Quiet, 0.2}, "normal": {local.Normal, 0}, "eager": {local.Eager, -0.1}}
 
-// silence returns why nothing may be suggested after typed, whatever the predictors think.
-func (b *Box) silence(typed string) silence {
-	switch s := &b.project.settings; {
-	case !s.Enabled:
+// absent returns why the box has no prompt to offer anything for.
+func (b *Box) absent() silence {
+	switch {
+	case !b.project.settings.Enabled:
 		return silence{"off", "predict-lsp is switched off."}
 	case b.turn == nil:
 		return silence{"not-a-chat", "This document is not a chat in a known format."}
 	case b.conversation.Busy:
 		return silence{"busy", "A reply is still coming."}
+	default:
+		return silence{}
+	}
+}
+
+// silence returns why nothing may be suggested after typed, whatever the predictors think.
+func (b *Box) silence(typed string) silence {
+	switch s, why := &b.project.settings, b.absent(); {
+	case why.reason != "":
+		return why
 	case typed == "" && !s.OnEmpty:
 		return silence{"on-empty-off", "Suggestions on an empty prompt are switched off (on_empty)."}
 	case typed != "" && !s.WhileTyping && len(b.screen.Standing(typed)) == 0 && len(b.withMentions(nil, typed)) == 0:
@@ -95,7 +105,7 @@ func (b *Box) locals(typed string) []rank.Entry {
 // proposed returns the language model's candidates that may be shown. Those asked for by hand need no threshold.
 func (b *Box) proposed(typed string, passing func([]rank.Entry) []rank.Entry, dropped *[]candidate.Dropped) []rank.Entry {
 	t, calibration := b.turn, b.engine.memory.calibration
-	entries := passing(calibration.Proposals(t.continued.proposals, typed))
+	entries := append(passing(calibration.Proposals(t.continued.proposals, typed)), b.bestStarter(typed, passing)...)
 	*dropped = append(*dropped, t.continued.dropped...)
 	if t.round == nil {
 		return entries

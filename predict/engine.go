@@ -65,6 +65,7 @@ type Engine struct {
 	clients  []modelClient
 	rounds   []*round // oldest first
 	cooldown budget.Cooldown[string]
+	retiring chan struct{} // closed once the starters sent so far have left the pool; may be nil
 }
 
 // New starts an engine. The store is read in the background.

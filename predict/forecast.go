@@ -35,7 +35,7 @@ func (b *Box) Forecast(ctx context.Context, typed string) (answer Answer, err er
 	for {
 		var changed chan struct{}
 		e.locked(func() {
-			if r := b.turn.round; r != nil && !r.done {
+			if r := b.turn.round; r != nil && !r.done || b.turn.listing.poolLoading {
 				changed = b.changed
 			} else {
 				answer = b.answer(typed, "", true)

@@ -121,6 +121,9 @@ func (b *Box) answer(typed, gap string, invoked bool) Answer {
 // worthWaiting reports whether a model is at work that could outrank what the empty prompt would get now.
 func (b *Box) worthWaiting() bool {
 	s, r := &b.project.settings, b.turn.round
+	if b.turn.listing.poolLoading && s.WaitMS > 0 {
+		return true
+	}
 	if r == nil || r.done || s.WaitMS == 0 || b.silence("").reason != "" || b.screen.Hushed() || len(b.screen.Standing("")) > 0 {
 		return false
 	}

@@ -31,6 +31,8 @@ type turn struct {
 
 	work *work // nil until a job ahead starts
 
+	listing listing
+
 	announced string // ids of the last suggestion announced,
 	offered   string // and of the last one given in any way
 }
@@ -56,6 +58,7 @@ func (b *Box) advance(next chat.Conversation, sent []int) {
 	if len(sent) > 0 {
 		b.settle(next.ID, &b.screen, b.modelAnswered(), next.Turns[sent[0]].Content)
 		b.learn(sent)
+		b.retireStarters(sent)
 	}
 	b.beginTurn(key)
 
@@ -75,6 +78,7 @@ func (b *Box) replyEnded() {
 		b.engine.keep(func(s *store.Store) { s.SaveDigests(shared) })
 	}
 	b.ask(false)
+	b.callUnasked()
 }
 
 func (b *Box) beginTurn(key string) {
@@ -87,6 +91,7 @@ func (b *Box) beginTurn(key string) {
 	} else {
 		close(t.grounded)
 	}
+	b.loadPool()
 	b.wake()
 }
 
@@ -105,6 +110,7 @@ func (b *Box) endTurn() {
 
 // restartTurn applies new settings: work under the old ones ends at once.
 func (b *Box) restartTurn() {
+	b.endLastingCall()
 	if b.turn != nil {
 		b.endTurn()
 		b.beginTurn(b.turn.key)
@@ -115,6 +121,7 @@ func (b *Box) leaveConversation() {
 	b.endTurn()
 	b.turn, b.view, b.conversation, b.unshared = nil, nil, chat.Conversation{}, 0
 	b.composer, b.screen = session.Composer{}, session.Screen{}
+	b.calledOnce = false
 }
 
 // reconsider follows a new local model.

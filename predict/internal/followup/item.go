@@ -1,0 +1,125 @@
+// Package followup makes the next steps to pick from after a reply, and the starters for a new chat.
+package followup
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/sahilm/fuzzy"
+
+	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/guard"
+	"predict-lsp/predict/internal/similar"
+)
+
+// Listed is how many follow-ups a reply has, and how many starters one call adds.
+const Listed = 6
+
+const (
+	fewestWords = 4
+	mostTopics  = 3
+	// sameItem is stricter than similar.Cut, as two steps on one file share most of their words.
+	sameItem = 0.8
+)
+
+// An Item is a follow-up or a starter.
+type Item struct {
+	Text     string `json:"text"`
+	Title    string `json:"title"`
+	Category string `json:"category"`
+	Priority int    `json:"priority"` // 1 is the highest
+	Command  string `json:"command,omitempty"`
+}
+
+// A Vetter decides what may be listed.
+type Vetter struct {
+	Guard    *guard.Guard
+	Commands Commands
+}
+
+// FollowUps returns the model's items that pass, made up to Listed with those of the patterns, and how many are the model's.
+func (v Vetter) FollowUps(proposed, patterns []Item) (items []Item, fromModel int) {
+	items = v.extend(nil, proposed, candidate.Model, Listed)
+	fromModel = len(items)
+	return numbered(v.extend(items, patterns, candidate.Local, Listed)), fromModel
+}
+
+// Topics returns the first few that are fit to be shown and sent.
+func (v Vetter) Topics(topics []string) []string {
+	passed := []string{}
+	for _, topic := range topics {
+		topic = v.Commands.check(Item{Text: topic}).Text
+		known := slices.ContainsFunc(passed, func(other string) bool { return strings.EqualFold(other, topic) })
+		if topic != "" && !known && len(passed) < mostTopics && v.harmless(topic) {
+			passed = append(passed, topic)
+		}
+	}
+	return passed
+}
+
+// WorthKnowing returns the first few of names that exist and do no harm.
+func (v Vetter) WorthKnowing(names []string) []string {
+	const most = 5
+	passed := []string{}
+	for _, name := range names {
+		if name = v.Commands.spelling(name); name != "" && len(passed) < most && !slices.Contains(passed, name) && v.harmless(name) {
+			passed = append(passed, name)
+		}
+	}
+	return passed
+}
+
+// extend appends those of more that pass and are new, until there are most.
+func (v Vetter) extend(items, more []Item, source candidate.Source, most int) []Item {
+	for _, item := range more {
+		if len(items) >= most {
+			break
+		}
+		item = v.Commands.check(item)
+		if countWords(item.Text) < fewestWords || v.Guard.CheckFollowUp(candidate.Candidate{Text: item.Text, Source: source}) != "" || Holds(items, item.Text) {
+			continue
+		}
+		if item.Title == "" || !v.harmless(item.Title) {
+			item.Title = titleOf(item.Text)
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+func (v Vetter) harmless(text string) bool {
+	return v.Guard.CheckFollowUp(candidate.Candidate{Text: text, Source: candidate.Local}) == ""
+}
+
+// Holds reports whether one of items says the same as text.
+func Holds(items []Item, text string) bool {
+	return slices.ContainsFunc(items, func(other Item) bool { return similar.Score(other.Text, text) >= sameItem })
+}
+
+func numbered(items []Item) []Item {
+	for i := range items {
+		items[i].Priority = i + 1
+	}
+	return items
+}
+
+// Filter returns the items that fuzzily match every word of filter, closest first.
+func Filter(items []Item, filter string) []Item {
+	words := strings.Fields(plain(filter))
+	scores := map[Item]int{}
+	matching := slices.DeleteFunc(slices.Clone(items), func(item Item) bool {
+		fields := []string{item.Text, item.Title, item.Category}
+		for _, word := range words {
+			// A match within one word scores far higher than letters scattered over the sentence.
+			matches := fuzzy.Find(word, append(strings.Fields(strings.Join(fields, " ")), fields...))
+			if len(matches) == 0 {
+				return true
+			}
+			scores[item] += matches[0].Score
+		}
+		return false
+	})
+	slices.SortStableFunc(matching, func(a, b Item) int { return cmp.Compare(scores[b], scores[a]) })
+	return matching
+}

@@ -1,0 +1,130 @@
+package followup
+
+import (
+	"embed"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"predict-lsp/context/chat"
+	"predict-lsp/predict/internal/guard"
+)
+
+//go:embed languages/*.toml
+var languageFiles embed.FS
+
+// A phrasebook is how replies in one language say things, and how prompts do. languages/en.toml explains each part.
+type phrasebook struct {
+	Name       string
+	Offers     [][2]string
+	Cues       map[cue]string
+	Categories map[string]string
+	Say        map[phrase][2]string
+
+	compiled sync.Map // a pattern to its expression
+}
+
+// A cue is something that a sentence of a reply can signal.
+type cue string
+
+const (
+	failure   cue = "failure"
+	success   cue = "success"
+	gap       cue = "gap"
+	nextSteps cue = "next"
+	problems  cue = "problems"
+	choice    cue = "choice"
+	option    cue = "option"
+	vague     cue = "vague"
+	committed cue = "committed"
+	boiler    cue = "boilerplate"
+)
+
+// A phrase names the template of a prompt.
+type phrase string
+
+var phrasebooks = sync.OnceValue(func() map[string]*phrasebook {
+	books := map[string]*phrasebook{}
+	entries, _ := languageFiles.ReadDir("languages") // embedded, so there
+	for _, file := range entries {
+		source, _ := languageFiles.ReadFile("languages/" + file.Name())
+		book := &phrasebook{}
+		if err := toml.Unmarshal(source, book); err != nil {
+			panic(fmt.Sprintf("%s: %v", file.Name(), err))
+		}
+		books[strings.TrimSuffix(file.Name(), ".toml")] = book
+	}
+	return books
+})
+
+func english() *phrasebook { return phrasebooks()["en"] }
+
+func (p *phrasebook) expression(pattern string) *regexp.Regexp {
+	known, ok := p.compiled.Load(pattern)
+	if !ok {
+		known, _ = p.compiled.LoadOrStore(pattern, regexp.MustCompile("(?i)"+strings.ReplaceAll(pattern, "\n", "")))
+	}
+	return known.(*regexp.Regexp)
+}
+
+// say fills in a template. Its title names the subject too.
+func (p *phrasebook) say(name phrase, category, subject string, more ...string) Item {
+	title, template := p.Say[name][0], p.Say[name][1]
+	text := strings.NewReplacer("{x}", subject, "{y}", strings.Join(more, "")).Replace(template)
+	return Item{Text: text, Title: titleOf(title + ": " + strings.ReplaceAll(subject, "`", "")), Category: category}
+}
+
+// A reader is the phrasebooks by which one reply is understood.
+type reader []*phrasebook
+
+func (r reader) signals(c cue, sentence string) bool {
+	return slices.ContainsFunc(r, func(p *phrasebook) bool { return p.expression(p.Cues[c]).MatchString(sentence) })
+}
+
+// languagesOf returns the phrasebook to write in, and those to read the reply with.
+func languagesOf(turns []chat.Turn, replyProse string) (*phrasebook, reader) {
+	const recentTurns = 12
+	var prompts []string
+	for _, turn := range slices.Backward(turns[max(0, len(turns)-recentTurns):]) {
+		if turn.Role == chat.User {
+			prompts = append(prompts, guard.Languages(turn.Content)...)
+		}
+	}
+	reply := guard.Languages(replyProse)
+	// A prompt alone misleads when it is a pasted log or a few words, so a language that both sides use comes first.
+	shared := slices.DeleteFunc(slices.Clone(reply), func(tag string) bool { return !slices.Contains(prompts, tag) })
+	writer := firstBook(slices.Concat(shared, prompts, reply))
+	return writer, slices.Compact(reader{firstBook(reply), writer, english()})
+}
+
+func firstBook(tags []string) *phrasebook {
+	for _, tag := range tags {
+		if book := phrasebooks()[tag]; book != nil {
+			return book
+		}
+	}
+	return english()
+}
+
+// categoryOf goes by the first word that tells, in any language.
+func categoryOf(text string) string {
+	found, earliest := "extend", len(text)
+	text = " " + strings.ToLower(text)
+	for _, category := range categories {
+		for _, book := range phrasebooks() {
+			for stem := range strings.FieldsSeq(book.Categories[category]) {
+				if stem[0] < 0x80 {
+					stem = " " + stem
+				}
+				if at := strings.Index(text, stem); at >= 0 && at < earliest {
+					found, earliest = category, at
+				}
+			}
+		}
+	}
+	return found
+}

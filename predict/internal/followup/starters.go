@@ -1,0 +1,128 @@
+package followup
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"path"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"predict-lsp/files"
+	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/guard"
+	"predict-lsp/predict/internal/rank"
+	"predict-lsp/predict/internal/similar"
+)
+
+// PoolSize is how many of a model's starters a project keeps.
+const PoolSize = 30
+
+const (
+	listedStarters = 10
+	ownPlaces      = 3 // in the list, for openers and uncommitted changes beside a full pool
+	freshFor       = 24 * time.Hour
+)
+
+// A Starter is an item of the pool.
+type Starter struct {
+	Item
+	Made time.Time
+}
+
+// Starters returns the first of a model's that could open a chat.
+func (v Vetter) Starters(proposed []Item) []Item {
+	return numbered(v.extend(nil, slices.DeleteFunc(slices.Clone(proposed), needsConversation), candidate.Model, Listed))
+}
+
+// WasSent reports whether a prompt is the starter, as it was, added to or reworded. cut is the person's similar.Cut.
+func WasSent(starter, prompt string, cut float64) bool {
+	return strings.Contains(prompt, starter) || utf8.RuneCountInString(prompt) <= candidate.LongestTyped && similar.Score(starter, prompt) >= max(cut, sameItem)
+}
+
+// Evidence returns the first guess at how likely s is to be sent, in the form that outcomes calibrate.
+// No round has this many samples, so starters have tallies of their own.
+func (s Starter) Evidence(changes []files.Change, now time.Time) rank.Agreement {
+	twentieths := 4
+	if now.Sub(s.Made) < freshFor {
+		twentieths += 4
+	}
+	if slices.ContainsFunc(filesOf(changes, nil), func(f file) bool { return strings.Contains(s.Text, path.Base(f.name)) }) {
+		twentieths += 2
+	}
+	return rank.Agreement{Votes: twentieths, Samples: 19}
+}
+
+// Ranked returns the pool, which is newest first, with the likeliest first.
+func Ranked(pool []Starter, changes []files.Change, now time.Time) []Starter {
+	votes := map[Item]int{}
+	for _, s := range pool {
+		votes[s.Item] = s.Evidence(changes, now).Votes
+	}
+	return slices.SortedStableFunc(slices.Values(pool), func(a, b Starter) int { return cmp.Compare(votes[b.Item], votes[a.Item]) })
+}
+
+// A NewChat is what the list for an empty chat is made from.
+type NewChat struct {
+	Pool    []Starter // likeliest first
+	Changes []files.Change
+	Openers []string // the person's usual ones
+	Locale  string
+	Seed    uint64 // of the shuffle, which must not change while the list is being filtered
+}
+
+// NewChat returns up to ten starters, shuffled, and how many are from the pool. The likeliest is always there.
+func (v Vetter) NewChat(c NewChat) (items []Item, fromModel int) {
+	random := rand.New(rand.NewPCG(c.Seed, 0))
+	shuffle := func(items []Item) {
+		random.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
+	}
+	var pool []Item
+	for _, s := range c.Pool {
+		pool = append(pool, s.Item)
+	}
+	if len(pool) > listedStarters {
+		shuffle(pool[1:])
+	}
+	openers := v.openers(c.Openers)
+	onChanges := v.extend(nil, c.onChanges(), candidate.Local, listedStarters)
+	lead := min(len(openers), ownPlaces-1)
+	own := slices.Concat(openers[:lead], onChanges, openers[lead:])
+
+	items = v.extend(nil, pool, candidate.Model, listedStarters-min(len(own), ownPlaces))
+	fromModel = len(items)
+	for _, item := range own {
+		if len(items) < listedStarters && !Holds(items, item.Text) {
+			items = append(items, item)
+		}
+	}
+	shuffle(numbered(items))
+	return items, fromModel
+}
+
+// openers may be short if they call a command, since they are the person's own words.
+func (v Vetter) openers(texts []string) []Item {
+	var items []Item
+	for _, text := range texts {
+		command, _ := leadingCommand(text)
+		item := Item{Text: text, Title: titleOf(text), Category: categoryOf(text), Command: command}
+		if (command != "" || countWords(text) >= fewestWords) && !needsConversation(item) && v.harmless(text) {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+func (c NewChat) onChanges() []Item {
+	changed := filesOf(c.Changes, nil)
+	if len(changed) == 0 {
+		return nil
+	}
+	tags := guard.Languages(strings.Join(c.Openers, "\n"))
+	if tag, known := tagOf(c.Locale); known {
+		tags = []string{baseOf(tag)}
+	}
+	r := reading{writer: firstBook(tags)}
+	return append([]Item{r.writer.say("finish", "extend", changed[0].name)}, r.onFiles(changed)...)
+}
