@@ -1,6 +1,7 @@
 package followup
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"regexp"
@@ -34,6 +35,8 @@ type cue string
 const (
 	failure   cue = "failure"
 	success   cue = "success"
+	passing   cue = "passing"
+	orElse    cue = "or"
 	gap       cue = "gap"
 	nextSteps cue = "next"
 	problems  cue = "problems"
@@ -86,18 +89,25 @@ func (r reader) signals(c cue, sentence string) bool {
 }
 
 // languagesOf returns the phrasebook to write in, and those to read the reply with.
+// One prompt misleads when it is a pasted log or a few words, so the last turns vote among the languages of the prompts.
 func languagesOf(turns []chat.Turn, replyProse string) (*phrasebook, reader) {
-	const recentTurns = 12
+	const recentTurns, fading, promptWeight = 12, 0.8, 2
 	var prompts []string
-	for _, turn := range slices.Backward(turns[max(0, len(turns)-recentTurns):]) {
-		if turn.Role == chat.User {
-			prompts = append(prompts, guard.Languages(turn.Content)...)
+	votes, weight := map[string]float64{}, 1.0
+	for _, turn := range slices.Backward(lastOf(turns, recentTurns)) {
+		tags, share := guard.Languages(turn.Content), weight
+		if weight *= fading; turn.Role == chat.User {
+			prompts, share = append(prompts, tags...), share*promptWeight
+		}
+		for _, tag := range tags {
+			votes[tag] += share
 		}
 	}
 	reply := guard.Languages(replyProse)
-	// A prompt alone misleads when it is a pasted log or a few words, so a language that both sides use comes first.
-	shared := slices.DeleteFunc(slices.Clone(reply), func(tag string) bool { return !slices.Contains(prompts, tag) })
-	writer := firstBook(slices.Concat(shared, prompts, reply))
+	for _, tags := range [][]string{prompts, reply} {
+		slices.SortStableFunc(tags, func(a, b string) int { return cmp.Compare(votes[b], votes[a]) })
+	}
+	writer := firstBook(slices.Concat(prompts, reply))
 	return writer, slices.Compact(reader{firstBook(reply), writer, english()})
 }
 

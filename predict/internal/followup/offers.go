@@ -6,12 +6,18 @@ const longestAsk = 22 // words
 
 // accept returns the prompts that take up what a sentence offers to do.
 func (r reader) accept(sentence string) []Item {
+	if endsInColon(sentence) {
+		return nil // the offer is the list that follows
+	}
 	sentence = trimStop(sentence)
 	for _, book := range r {
 		for _, offer := range book.Offers {
 			match := book.expression(offer[0]).FindStringSubmatch(sentence)
 			if match == nil {
 				continue
+			}
+			if before, _, _ := strings.Cut(sentence, match[1]); r.signals(vague, before) {
+				return nil
 			}
 			var items []Item
 			for _, action := range actionsIn(book, match[1]) {
@@ -29,7 +35,12 @@ func request(book *phrasebook, template, action string) Item {
 	text := strings.ReplaceAll(template, "{x}", action)
 	if book == english() {
 		action = turnedRound(action)
-		if text = action; countWords(text) < fewestWords {
+		switch words := countWords(action); {
+		case words >= fewestWords:
+			text = action
+		case strings.Contains(action, " and "):
+			text = "Yes, " + uncapitalised(action)
+		default:
 			text = "Go ahead and " + uncapitalised(action)
 		}
 	}
@@ -47,16 +58,16 @@ var (
 	anyVerb     = `(?:` + strings.ReplaceAll(verbs, "\n", "") + `)`
 	imperative  = lazily(`(?i)^` + anyVerb + `(?: [^-–—:]|$)`)
 	alternative = lazily(`(?i),? or (?:(?:would|do) you (?:like|want|prefer|rather)(?: me to| to| that I| I)?|(?:should|shall) (?:I|we)|want me to|I can) |` +
-		`,? or ((?:just )?` + anyVerb + ` )|(?:, | — )or\b.*| or (?:is|are|do|would|was|something|anything|not)\b.*`)
+		`,? or (?:is|are|do you|would|was|something|anything|not)\b.*|,? or ((?:just )?` + anyVerb + ` )|(?:, | — )(?:or|but|though|e\.g)\b.*`)
 	trailing = lazily(`(?i)(?:[,—–-]? ?\b(?:if (?:you(?:'d| would)? (?:like|want|prefer|wish)|needed|(?:that's |that would be )?(?:helpful|useful))|just say the word|` +
 		`just let me know|for you|as well|too|now|next|first|instead|then|whenever you\b.*))+$`)
-	leading = lazily(`(?i)^(?:(?:also|just|now|then|first|go ahead and|help you(?: to)?|proceed to|proceed and) )+`)
+	leading = lazily(`(?i)^(?:(?:also|just|now|then|first|go ahead and|help(?: you)?(?: to)?|proceed to|proceed and) )+`)
 )
 
 // actionsIn splits "add tests, or commit first" in two, and drops what is only politeness.
 func actionsIn(book *phrasebook, offered string) []string {
 	if book != english() {
-		first, _, _ := strings.Cut(book.expression(book.Cues["or"]).ReplaceAllString(offered, "\n"), "\n")
+		first, _, _ := strings.Cut(book.expression(book.Cues[orElse]).ReplaceAllString(offered, "\n"), "\n")
 		return []string{first}
 	}
 	var actions []string

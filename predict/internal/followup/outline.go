@@ -34,6 +34,7 @@ type block struct {
 // An entry is one item of a list.
 type entry struct {
 	text     string // its first sentence
+	label    string // the bold words that lead it
 	number   int    // 0 in a list of bullets
 	ticked   bool
 	unticked bool
@@ -57,7 +58,7 @@ func outline(reply string) []block {
 			blocks = append(blocks, block{kind: heading, lines: []string{undecorated(inline(node, source))}})
 		case *ast.Paragraph:
 			kind := paragraph
-			if bold, ok := node.FirstChild().(*ast.Emphasis); ok && bold.Level == 2 && node.ChildCount() == 1 {
+			if bold, ok := node.FirstChild().(*ast.Emphasis); ok && bold.Level == 2 && node.ChildCount() == 1 && !endsInColon(inline(node, source)) {
 				kind = heading
 			}
 			if said := sentencesOf(inline(node, source)); len(said) > 0 {
@@ -86,6 +87,9 @@ func entriesIn(node *ast.List, source []byte) []entry {
 		e := entry{text: said[0], ticked: strings.ContainsAny(written, "✅✓✔")}
 		if node.IsOrdered() {
 			e.number = n
+		}
+		if bold, ok := item.FirstChild().FirstChild().(*ast.Emphasis); ok {
+			e.label = undecorated(inline(bold, source))
 		}
 		if box, ok := item.FirstChild().FirstChild().(*gfm.TaskCheckBox); ok {
 			e.ticked, e.unticked = box.IsChecked, !box.IsChecked
@@ -116,13 +120,16 @@ func inline(parent ast.Node, source []byte) string {
 	return written.String()
 }
 
-// sentencesOf never ends a sentence inside code.
+var abbreviation = lazily(`(?:\b(?:e\.g|i\.e|vs)|^\w|^\p{L}+ [A-E1-9])\. $`)
+
+// sentencesOf never ends a sentence inside code, or after the label of an option.
 func sentencesOf(prose string) []string {
 	var said []string
 	for line := range strings.Lines(prose) {
 		begun := ""
 		for parts := sentences.FromString(line); parts.Next(); {
-			if begun += parts.Value(); strings.Count(begun, "`")%2 != 0 {
+			begun += parts.Value()
+			if parts.End() < len(line) && (strings.Count(begun, "`")%2 != 0 || abbreviation().MatchString(parts.Value())) {
 				continue
 			}
 			if sentence := undecorated(begun); sentence != "" {

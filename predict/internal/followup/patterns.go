@@ -1,6 +1,7 @@
 package followup
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,7 +22,8 @@ type reading struct {
 	reader
 	writer *phrasebook
 	reply  chat.Turn
-	prompt string // the one that it answers
+	prompt string   // the one that it answers
+	edited []string // by the replies before it, newest first
 	blocks []block
 }
 
@@ -34,6 +36,9 @@ func Patterns(turns []chat.Turn, changes []files.Change) []Item {
 	prompt, _ := chat.Last(turns, chat.User)
 	// Redaction comes first, since a secret that was cut in two is no longer recognised.
 	r := reading{reply: reply, prompt: prompt.Content, blocks: outline(redact.Text(ending(reply.Content)))}
+	for _, turn := range slices.Backward(lastOf(turns[:max(len(turns)-1, 0)], 2*closingBlocks)) {
+		r.edited = append(r.edited, turn.Files...)
+	}
 	r.writer, r.reader = languagesOf(turns, strings.Join(sentencesIn(r.blocks), " "))
 	var items []Item
 	for _, kind := range [][]Item{r.resumption(), r.offers(), r.options(), r.failures(), r.todos(), r.gaps()} {
@@ -104,14 +109,17 @@ func (r reading) lastList(introduces func(leadIn string) bool) []entry {
 }
 
 var (
-	optionLabel = lazily(`^(?:\p{L}+ ?)??([A-E1-9])\s*(?:\([^()]*\))?\s*[:：).—–-]\s*(.+)`)
-	danglingOr  = lazily(`(?i),? or$|^or,? `)
+	optionLabel  = lazily(`^(?:\p{L}+ ?)??([A-E1-9])\s*(?:\([^()]*\))?\s*[:：).—–-]\s*(.+)`)
+	aroundOption = lazily(`(?i),? or$|^(?:or,? )?(?:(?:I|we) (?:can|could) )?`)
 )
 
 func (r reading) options() []Item {
+	if len(r.reply.Files) > 0 && !slices.ContainsFunc(sentencesIn(r.closing()), func(s string) bool { return isQuestion(s) || r.signals(choice, s) }) {
+		return nil // the assistant chose, and did it
+	}
 	var items []Item
 	pick := func(label, text string) {
-		text = clipped(danglingOr().ReplaceAllString(trimStop(text), ""), longestQuote)
+		text = clipped(aroundOption().ReplaceAllString(trimStop(text), ""), longestQuote)
 		switch {
 		case text == "":
 		case label != "":
@@ -122,16 +130,20 @@ func (r reading) options() []Item {
 			items = append(items, r.writer.say("choose", categoryOf(text), text))
 		}
 	}
+	asksWhich := slices.ContainsFunc(sentencesIn(lastOf(r.blocks, 1)), func(s string) bool { return isQuestion(s) && r.signals(choice, s) })
 	var labels []string
 	for _, sentence := range sentencesIn(r.blocks) {
-		if match := optionLabel().FindStringSubmatch(sentence); match != nil && r.signals(option, sentence) && !slices.Contains(labels, match[1]) {
+		match := optionLabel().FindStringSubmatch(sentence)
+		if match == nil || slices.Contains(labels, match[1]) {
+			continue
+		}
+		if r.signals(option, sentence) || asksWhich && slices.Contains(sentencesIn(r.closing()), sentence) {
 			labels = append(labels, match[1])
 			pick(match[1], match[2])
 		}
 	}
 	if len(items) < 2 {
 		items = nil
-		asksWhich := slices.ContainsFunc(sentencesIn(lastOf(r.blocks, 1)), func(s string) bool { return isQuestion(s) && r.signals(choice, s) })
 		entries := r.lastList(func(leadIn string) bool { return r.signals(choice, leadIn) })
 		if before := lastOf(r.blocks, 2); entries == nil && asksWhich {
 			entries = before[0].entries
@@ -152,10 +164,6 @@ func (r reading) options() []Item {
 	return append(items, compare)
 }
 
-func isQuestion(sentence string) bool {
-	return strings.HasSuffix(sentence, "?") || strings.HasSuffix(sentence, "？")
-}
-
 // isRequest reports whether text can be sent as it stands.
 func (r reading) isRequest(text string) bool {
 	return r.writer == english() && imperative().MatchString(text)
@@ -163,7 +171,9 @@ func (r reading) isRequest(text string) bool {
 
 var (
 	errorLine = lazily(`^(?:E\s+)?(?:[\w.]*(?:Error|Exception): \S|panic: |error(?:\[\w+\]| TS\d+)?: |--- FAIL: |FAILED \S|[\w./-]+:\d+:\d+: )`)
-	codeSpan  = lazily("`[^`]*`")
+	// A sentence that supposes, or a test runner's banner, names no fault.
+	supposition = lazily(`(?i)^(?:(?:if|when|unless|previously|before|se|si|wenn|falls|jeśli)\b|если|如果|もし|==)`)
+	codeSpan    = lazily("`[^`]*`")
 )
 
 // prose hides code, in which a word such as "error" is only a name.
@@ -178,8 +188,8 @@ func (r reading) failures() []Item {
 		}
 		for _, sentence := range sentencesIn([]block{b}) {
 			switch {
-			case isQuestion(sentence):
-			case r.signals(failure, prose(sentence)) && !strings.HasSuffix(sentence, ":") || errorLine().MatchString(sentence):
+			case isQuestion(sentence) || supposition().MatchString(sentence):
+			case r.signals(failure, prose(sentence)) && !endsInColon(sentence) || errorLine().MatchString(sentence):
 				open = append(open, afterContrast(sentence))
 			case r.signals(success, prose(sentence)):
 				open = nil
@@ -206,6 +216,9 @@ var contrast = lazily(`(?i)^.*(?:[,;—] ?(?:but|though|although|mas|pero|mais|a
 // afterContrast keeps the bad news of "I added it, but the build fails".
 func afterContrast(sentence string) string { return contrast().ReplaceAllString(sentence, "") }
 
+// A remark is in a list of next steps, but is none for the assistant.
+var remark = lazily(`(?i)\b(?:I|me|you|please|is|are|was|uses|will|você|możesz)\b`)
+
 func (r reading) todos() []Item {
 	var tasks []string
 	for _, todo := range firstOf(r.reply.Todos, mostOfAKind) {
@@ -219,7 +232,9 @@ func (r reading) todos() []Item {
 		}
 	}
 	for _, e := range r.lastList(func(leadIn string) bool { return r.signals(nextSteps, leadIn) }) {
-		tasks = append(tasks, e.text)
+		if !remark().MatchString(prose(e.text)) || r.isRequest(e.text) && !strings.Contains(e.text, " me ") {
+			tasks = append(tasks, e.text)
+		}
 	}
 	for _, sentence := range sentencesIn(r.closing()) {
 		if label := clauseMark().FindStringIndex(sentence); label != nil && strings.ContainsAny(sentence[label[0]:label[1]], ":：") &&
@@ -238,17 +253,24 @@ func (r reading) todos() []Item {
 	return items
 }
 
-var undone = lazily(`(?i)\bI (?:didn['’]t|did not|couldn['’]t|could not|wasn['’]t able to|was(?: not able| unable) to) (.+?)(?: yet| here)?(?:[,;] .*| (?:because|since|as|so|yet) .*| —.*)?$`)
+var (
+	undone = lazily(`(?i)\bI (?:(?:did|could|have)(?:n['’]t| not)(?: yet)?|(?:wasn['’]t |was not |was un)able to) (\w+)(.*?)(?: yet| here| in this environment)?` +
+		`(?:[,;] .*| (?:because|since|as|so|yet) .*| —.*)?$`)
+	infinitives = map[string]string{
+		"added": "add", "tested": "test", "implemented": "implement", "verified": "verify", "updated": "update", "written": "write",
+		"handled": "handle", "checked": "check", "fixed": "fix", "wired": "wire", "migrated": "migrate",
+	}
+)
 
 func (r reading) gaps() []Item {
 	var items []Item
 	for _, sentence := range sentencesIn(r.closing()) {
-		if isQuestion(sentence) || strings.HasSuffix(sentence, ":") || !r.signals(gap, prose(sentence)) || r.signals(failure, prose(sentence)) {
+		if isQuestion(sentence) || endsInColon(sentence) || supposition().MatchString(sentence) || !r.signals(gap, prose(sentence)) || r.signals(failure, prose(sentence)) {
 			continue
 		}
 		if match := undone().FindStringSubmatch(trimStop(sentence)); match == nil {
 			items = append(items, r.quote("gap", "extend", afterContrast(sentence))...)
-		} else if action := clipped(match[1], longestAsk); r.isRequest(action) {
+		} else if action := clipped(cmp.Or(infinitives[match[1]], match[1])+match[2], longestAsk); r.isRequest(action) {
 			items = append(items, request(r.writer, "", strings.Replace(action, " any ", " the ", 1)))
 		}
 	}

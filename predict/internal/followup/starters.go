@@ -124,5 +124,5 @@ func (c NewChat) onChanges() []Item {
 		tags = []string{baseOf(tag)}
 	}
 	r := reading{writer: firstBook(tags)}
-	return append([]Item{r.writer.say("finish", "extend", changed[0].name)}, r.onFiles(changed)...)
+	return append([]Item{r.writer.say("finish", "extend", changed[0].name)}, r.onFiles(changed, true)...)
 }

@@ -30,6 +30,7 @@ var (
 	testPath      = lazily(`(?:^|/)(?:tests?|__tests__|spec)/|(?:^|/)test_|[_.](?:test|spec)\.|Tests?\.\w+$`)
 	sourcePath    = lazily(`\.(?:c|cc|cpp|cs|clj|dart|erl|exs?|go|hs|java|jl|[cm]?js|jsx|kt|lua|ml|php|py|rb|rs|scala|sh|svelte|swift|tsx?|vue|zig)$`)
 	documentPath  = lazily(`\.(?:mdx?|rst|txt|adoc)$`)
+	tellingTail   = lazily(`(?:[^/]+/(?:index|mod|__init__|page|route|SKILL)\.\w+|[^/]*)$`)
 	generatedPath = lazily(`(?:\.lock|-lock\.\w+|\.sum|\.log|\.min\.\w+|\.DS_Store|\.png|\.jpe?g|\.pyc)$|(?:^|/)\.claude/(?:plans|projects)/`)
 )
 
@@ -56,10 +57,10 @@ func filesOf(changes []files.Change, edited []string) []file {
 			add(change.Path, change.Path, change.Functions)
 		}
 	}
-	for _, name := range lastOf(edited, 4*Listed) {
+	for _, name := range firstOf(edited, 4*Listed) {
 		name = strings.ReplaceAll(name, `\`, "/")
 		if !slices.ContainsFunc(changes, func(c files.Change) bool { return path.Base(c.Path) == path.Base(name) }) {
-			add(path.Base(name), name, nil)
+			add(tellingTail().FindString(name), name, nil)
 		}
 	}
 	return found
@@ -96,16 +97,46 @@ func (p *phrasebook) together(found []file) string {
 // onSubjects returns the steps that any work on these files, names and topics invites.
 func (r reading) onSubjects(changes []files.Change) []Item {
 	changed := filesOf(changes, r.reply.Files)
-	onFiles, onWords := r.onFiles(changed), r.onWords(changed)
-	if len(r.reply.Files) > 0 || slices.ContainsFunc(changed, func(f file) bool { return strings.Contains(r.reply.Content, path.Base(f.name)) }) {
-		return slices.Concat(r.onCommands(), onFiles, onWords)
+	uncommitted := len(changed) > 0
+	if !uncommitted {
+		changed = filesOf(changes, r.edited)
 	}
-	// The reply was about something else, so the files take turns with it.
-	lead := min(len(onWords), 2)
-	return slices.Concat(r.onCommands(), onWords[:lead], firstOf(onFiles, 2), onWords[lead:], onFiles)
+	onFiles, onWords := r.onFiles(changed, uncommitted), r.onWords(changed)
+	named := slices.ContainsFunc(changed, func(f file) bool { return strings.Contains(r.reply.Content, path.Base(f.name)) })
+	steps := alternate(onWords, onFiles, 3)
+	if len(r.reply.Files) > 0 || named || r.ends(committed) {
+		steps = alternate(onFiles, onWords, 4)
+	}
+	return slices.Concat(r.onCommands(), steps, r.onPrompt(changed), r.onStatements())
 }
 
-func (r reading) onFiles(changed []file) []Item {
+// onStatements asks for more on what the reply states, when there is little else to go on.
+func (r reading) onStatements() []Item {
+	const shortest, longest = 7, 16 // words
+	var items []Item
+	for _, b := range firstOf(r.blocks, closingBlocks) {
+		for _, sentence := range b.lines {
+			stated := clipped(sentence, longest)
+			if b.kind == paragraph && countWords(stated) >= shortest && !isQuestion(sentence) && !endsInColon(sentence) && !personal().MatchString(stated) {
+				items = append(items, r.writer.say("detail", "explain", stated))
+			}
+		}
+	}
+	return firstOf(items, 2)
+}
+
+// alternate lets two of the minor items in after the first few of the major ones.
+func alternate(major, minor []Item, first int) []Item {
+	lead, let := min(len(major), first), min(len(minor), 2)
+	return slices.Concat(major[:lead], minor[:let], major[lead:], minor[let:])
+}
+
+// ends reports whether the end of the reply signals c.
+func (r reading) ends(c cue) bool {
+	return slices.ContainsFunc(sentencesIn(r.closing()), func(sentence string) bool { return r.signals(c, sentence) })
+}
+
+func (r reading) onFiles(changed []file, uncommitted bool) []Item {
 	if len(changed) == 0 {
 		return nil
 	}
@@ -115,13 +146,14 @@ func (r reading) onFiles(changed []file) []Item {
 	}
 	source, hasSource := firstOfKind(changed, sourceFile)
 	test, hasTest := firstOfKind(changed, testFile)
-	said := sentencesIn(r.closing())
-	if !slices.ContainsFunc(said, func(s string) bool { return r.signals(committed, s) }) {
-		say("commit", "ship", r.writer.together(changed))
-	} else {
+	switch {
+	case strings.Contains(r.reply.Content, "/pull/"), r.ends(failure) && !r.ends(success):
+	case r.ends(committed):
 		say("pull_request", "ship", r.writer.together(changed))
+	case uncommitted:
+		say("commit", "ship", r.writer.together(changed))
 	}
-	if hasTest && !slices.ContainsFunc(said, func(s string) bool { return r.signals("passing", s) }) {
+	if hasTest && !r.ends(passing) {
 		say("run_tests", "test", test.name)
 	} else if hasSource && !hasTest {
 		say("test_change", "test", source.subject())
@@ -141,7 +173,7 @@ func (r reading) onFiles(changed []file) []Item {
 		}
 	}
 	for _, f := range firstOf(changed, Listed) {
-		if f != main && f.kind != documentFile {
+		if f != main && f.kind == sourceFile {
 			say("bugs", "review", f.subject())
 		}
 	}
@@ -160,8 +192,8 @@ func (r reading) onCommands() []Item {
 					command = candidate
 				}
 			}
-			if r.signals("passing", line) {
-				return nil
+			if r.signals(passing, line) {
+				command = ""
 			}
 		}
 	}
@@ -174,12 +206,17 @@ func (r reading) onCommands() []Item {
 var (
 	identifier = lazily("^`[A-Za-z_][\\w.:]*(?:[a-z][A-Z]|[a-z]_[a-z]|\\w\\(\\))[\\w.:]*(?:\\(\\))?`$")
 	numbering  = lazily(`^\d+[.)]\s*`)
-	object     = lazily(`(?i)^(?:(?:please|ok(?:ay)?|now|(?:can|could) you|let's),? )*(fix|add|implement|rewrite|refactor|write|create|build|update|explain|describe|what is|what are) ` +
-		`((?:the|a|an) [\w -]+?|[\w-]+(?: [\w-]+)?)(?: (?:in|to|so|for|that|with|when|and|by|from|on|of)\b.*)?$`)
+	function   = lazily("^`(?:\\w*[a-z][A-Z]\\w*|\\w+\\(\\))`$")
+	object     = lazily(`(?i)^(?:(?:please|now|(?:can|could) you|let's),? )*(?:fix|add|implement|rewrite|refactor|write|create|build) ` +
+		`(?:the|an?) ([\w -]+?)(?: (?:in|to|so|for|that|with|when|and|by|from|on|of)\b.*)?$`)
+	// A chore or an answer has no other approach worth asking about.
+	chore = lazily(`(?i)^(?:yes|yeah|yep|no|ok|okay|sure|thanks?|hi|hello|hey|good|go|do it|continue|proceed|run|sim|sí|tak)\b|^(?:да|はい|好)|commit|push|merge|коммит|コミット|提交`)
+	// What the assistant says of itself or to the person is narration.
+	personal    = lazily(`(?i)\b(?:I|me|we|you|your|let|eu|vou|você)\b|我|[你您]|(?:^| )(?:я|вы|вас|вам) |ください|します`)
 	pronounOnly = lazily(`(?i)\b(?:it|this|that|these|those|them|all|both|me|my|everything|issues?|problems?|errors?|following|same|please)\b`)
 )
 
-// onWords returns steps about what the reply names, and failing that about what was asked.
+// onWords returns steps about what the reply names.
 func (r reading) onWords(changed []file) []Item {
 	var items []Item
 	say := func(name phrase, category, subject string) {
@@ -192,27 +229,48 @@ func (r reading) onWords(changed []file) []Item {
 			say("detail", "explain", topics[i])
 		}
 		if i < len(names) {
-			say([]phrase{"usage", "test_name", "usage"}[i], []string{"explain", "test", "explain"}[i], names[i])
+			say("usage", "explain", names[i])
+		}
+		if j := slices.IndexFunc(names, function().MatchString); i == 0 && j >= 0 {
+			say("edge_cases", "review", names[j])
+			say("test_name", "test", names[j])
 		}
 		if i < len(paths) {
-			say([]phrase{"explain_file", "edge_cases", "explain_file"}[i], []string{"explain", "review", "explain"}[i], paths[i])
+			say("explain_file", "explain", paths[i])
 		}
 	}
-	subjects := slices.Concat(firstOf(names, 1), firstOf(paths, 1))
+	for _, name := range firstOf(paths, 1) {
+		say("edge_cases", "review", name)
+		say("test_name", "test", name)
+	}
+	for _, name := range firstOf(names, 1) {
+		say("example", "explain", name)
+	}
+	for _, topic := range firstOf(topics, 2) {
+		say("example", "explain", `"`+topic+`"`)
+	}
+	return items
+}
+
+// onPrompt returns steps about what was asked, for a reply that names little.
+func (r reading) onPrompt(changed []file) []Item {
+	const longestQuoted = 14 // words
+	var items []Item
+	say := func(name phrase, category, subject string) {
+		items = append(items, r.writer.say(name, category, subject))
+	}
 	asked := trimStop(oneLine(redact.Text(ending(r.prompt))))
-	if match := object().FindStringSubmatch(asked); match != nil && r.writer == english() && countWords(match[2]) <= 5 && !pronounOnly().MatchString(match[2]) {
-		subjects = append(subjects, match[2])
+	if command, _ := leadingCommand(asked); command != "" || countWords(asked) < 3 || asked != clipped(asked, longestQuoted) || chore().MatchString(asked) {
+		return nil
 	}
-	for _, subject := range subjects {
-		say("test_name", "test", subject)
-		say("edge_cases", "review", subject)
-		say("example", "explain", subject)
+	if match := object().FindStringSubmatch(asked); match != nil && len(changed) == 0 && countWords(match[1]) <= 4 && !pronounOnly().MatchString(match[1]) {
+		say("test_name", "test", "the "+match[1])
+		say("edge_cases", "review", "the "+match[1])
+		say("example", "explain", "the "+match[1])
 	}
-	if command, _ := leadingCommand(asked); command == "" && countWords(asked) >= 3 && asked == clipped(asked, longestQuote/2+2) {
-		say("verify", "test", asked)
-		say("alternative", "explain", asked)
-		say("risks", "review", asked)
-	}
+	say("verify", "test", asked)
+	say("alternative", "explain", asked)
+	say("risks", "review", asked)
 	return items
 }
 
@@ -237,17 +295,32 @@ func (r reading) named(changed []file) (names, paths []string) {
 	return names, paths
 }
 
-// topics are the headings of a reply that explains something.
+// topics are the headings of a reply that explains something, or else the bold words that lead its points.
 func (r reading) topics() []string {
-	var topics []string
-	for _, b := range r.blocks {
-		if b.kind != heading || len(r.reply.Files) > 0 || isQuestion(b.lines[0]) {
-			continue
+	if len(r.reply.Files) > 0 {
+		return nil
+	}
+	var headings, labels []string
+	add := func(topics []string, text string) []string {
+		topic := clipped(numbering().ReplaceAllString(text, ""), 8)
+		signalled := slices.ContainsFunc([]cue{boiler, nextSteps, problems, choice, option, success}, func(c cue) bool { return r.signals(c, topic) })
+		if countWords(topic) < 2 || isQuestion(text) || signalled || imperative().MatchString(topic) {
+			return topics
 		}
-		topic := clipped(numbering().ReplaceAllString(b.lines[0], ""), 8)
-		if countWords(topic) >= 2 && !slices.ContainsFunc([]cue{boiler, nextSteps, problems, choice, option, success}, func(c cue) bool { return r.signals(c, topic) }) {
-			topics = append(topics, topic)
+		return append(topics, topic)
+	}
+	for _, b := range r.blocks {
+		if b.kind == heading {
+			headings = add(headings, b.lines[0])
+		}
+		for _, e := range b.entries {
+			labels = add(labels, e.label)
 		}
 	}
-	return topics
+	for _, topics := range [][]string{headings, labels} {
+		if len(topics) > 1 { // one alone is the reply's title
+			return topics
+		}
+	}
+	return nil
 }

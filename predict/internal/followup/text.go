@@ -78,6 +78,14 @@ func plain(text string) string {
 
 func trimStop(text string) string { return strings.TrimRight(text, " .,;:!?…。，、：；！？") }
 
+func isQuestion(sentence string) bool {
+	return strings.HasSuffix(sentence, "?") || strings.HasSuffix(sentence, "？")
+}
+
+func endsInColon(sentence string) bool {
+	return strings.HasSuffix(sentence, ":") || strings.HasSuffix(sentence, "：")
+}
+
 // capitalised leaves alone a first word that may be a name in code.
 func capitalised(text string) string {
 	word, _, _ := strings.Cut(text, " ")
