@@ -85,6 +85,7 @@ func (s *server) completion(params completionParams) (any, error) {
 	if wantsFollowUps {
 		list = d.box.FollowUps("")
 	}
+	gap := answer.Gap
 	return later(func(ctx context.Context) (result any, err error) {
 		if wait != nil {
 			if answer, err = wait(ctx); err != nil {
@@ -92,6 +93,9 @@ func (s *server) completion(params completionParams) (any, error) {
 			}
 		}
 		followUps, err := list(ctx)
+		for i := range followUps.Items {
+			followUps.Items[i].Text = gap + followUps.Items[i].Text
+		}
 		return popupItems(answer, followUps.Items, at), err
 	}), nil
 }

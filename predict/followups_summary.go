@@ -6,6 +6,7 @@ import (
 	"predict-lsp/context/brief"
 	"predict-lsp/context/chat"
 	"predict-lsp/predict/internal/followup"
+	"predict-lsp/predict/internal/session"
 	"predict-lsp/predict/internal/store"
 )
 
@@ -30,6 +31,9 @@ func (s summary) updated(answer followup.Answer, turns []chat.Turn) summary {
 	}
 	return s
 }
+
+// exchangeKey names the end of turns, whatever came before, since only a long log's newest turns are read.
+func exchangeKey(turns []chat.Turn) string { return session.Key("", turns[max(len(turns)-2, 0):]) }
 
 func (b *Box) summaryPlace() store.Place {
 	return store.Place{Kind: summaryKind, Project: b.project.root, Conversation: b.conversation.ID}

@@ -35,6 +35,7 @@ type Dropped struct {
 type Answer struct {
 	AtPrompt    bool         `json:"-"` // the cursor is at the end of the prompt
 	Typed       string       `json:"-"`
+	Gap         string       `json:"-"` // the space that must come before a prompt begun at the cursor
 	Suggestions []Suggestion `json:"candidates"`
 	Dropped     []Dropped    `json:"dropped"`
 	Reason      string       `json:"reason"`
@@ -71,7 +72,7 @@ func (b *Box) Suggest(request Request) (answer Answer, wait Wait) {
 				answer = b.answer(typed, b.gap(request, typed), request.Invoked)
 			}
 		}
-		answer.AtPrompt, answer.Typed = true, typed
+		answer.AtPrompt, answer.Typed, answer.Gap = true, typed, b.gap(request, typed)
 	})
 	return answer, wait
 }

@@ -77,7 +77,10 @@ func (v Vetter) extend(items, more []Item, source candidate.Source, most int) []
 			break
 		}
 		item = v.Commands.check(item)
-		if countWords(item.Text) < fewestWords || v.Guard.CheckFollowUp(candidate.Candidate{Text: item.Text, Source: source}) != "" || Holds(items, item.Text) {
+		if countWords(item.Text) < fewestWords || source == candidate.Model && isGeneric(item.Text) {
+			continue
+		}
+		if v.Guard.CheckFollowUp(candidate.Candidate{Text: item.Text, Source: source}) != "" || Holds(items, item.Text) {
 			continue
 		}
 		if item.Title == "" || !v.harmless(item.Title) {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -21,6 +23,7 @@ var languageFiles embed.FS
 // A phrasebook is how replies in one language say things, and how prompts do. languages/en.toml explains each part.
 type phrasebook struct {
 	Name       string
+	Stock      string
 	Offers     [][2]string
 	Cues       map[cue]string
 	Categories map[string]string
@@ -119,6 +122,23 @@ func firstBook(tags []string) *phrasebook {
 	}
 	return english()
 }
+
+var stockWords = sync.OnceValue(func() *regexp.Regexp {
+	var spaced, joined []string
+	for _, book := range phrasebooks() {
+		for word := range strings.FieldsSeq(book.Stock) {
+			if first, _ := utf8.DecodeRuneInString(word); unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Katakana) {
+				joined = append(joined, word)
+			} else {
+				spaced = append(spaced, word)
+			}
+		}
+	}
+	return regexp.MustCompile(`^(?:(?:` + strings.Join(spaced, "|") + `)[\s\pP]|` + strings.Join(joined, "|") + `|[\s\pP])*$`)
+})
+
+// isGeneric reports whether text names nothing, as "review the code for issues" does not.
+func isGeneric(text string) bool { return stockWords().MatchString(strings.ToLower(text) + " ") }
 
 // categoryOf goes by the first word that tells, in any language.
 func categoryOf(text string) string {
