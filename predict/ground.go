@@ -113,9 +113,14 @@ func (b *Box) changes() []files.Change {
 func (b *Box) localView() *local.View {
 	if !b.turn.viewed {
 		c := b.conversation
-		scene := local.Scene{Conversation: c.ID, Project: c.Root, Host: c.Host, Turns: c.Turns}
+		scene := local.Scene{Conversation: c.ID, Project: c.Root, Host: c.Host, Turns: c.Turns, Ungrounded: !b.project.settings.Grounding}
 		for _, change := range b.changes() {
-			if change.Status != "deleted" {
+			switch change.Status {
+			case "deleted":
+				scene.Deleted = append(scene.Deleted, change.Path)
+			case "mentioned":
+				scene.Mentioned = append(scene.Mentioned, change.Path)
+			default:
 				scene.Paths, scene.Names = append(scene.Paths, change.Path), append(scene.Names, change.Functions...)
 			}
 		}

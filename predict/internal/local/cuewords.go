@@ -29,6 +29,7 @@ rewrote|rewritten|wrote|moved|extracted|applied|made the change|done.|done!|done
 adicionei|atualizei|corrigi|criei|alterei|añadí|añadido|actualicé|actualizado|corregí|corregido|modificado|
 hinzugefügt|geändert|aktualisiert|behoben|ajouté|modifié|corrigé|mis à jour|aggiunto|modificato|aggiornato|
 dodałem|zaktualizowałem|poprawiłem|zmieniłem|добавил|обновил|исправил|изменил|создал`)
+	testWords      = phrases(`test|テスト|测试|테스트|тест|prueba`)
 	commitWords    = phrases(`commit|コミット|提交|커밋|коммит|закоммит`)
 	committedWords = phrases(`committed|commit created|コミットしました|コミット完了|已提交`)
 	pushedWords    = phrases(`pushed|/pull/|pr created|merged|プッシュしました|push 完了|已推送`)

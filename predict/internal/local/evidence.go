@@ -16,13 +16,6 @@ type cursor struct {
 	leads  []lead
 }
 
-// A lead is the rest of an earlier prompt that starts with everything before the cursor.
-type lead struct {
-	rest   string // from the start of the next token, with its space
-	count  float32
-	recent float32
-}
-
 // fresh reports whether nothing of the next token is known.
 func (c *cursor) fresh() bool { return c.prefix == "" && !c.spaced }
 
@@ -204,6 +197,9 @@ func (g *gatherer) fromHistory(h *history, initial rune) {
 		s := &h.prompts[place.text]
 		t := token{place.in(s.text), h.stream.keys[at], place.spaced}
 		if !belongs(s.project, v.project) && !g.isCommon(t.key) && !g.fits(&h.habits[s.habit], v.project) {
+			return
+		}
+		if s.intent == commanding && h == g.history && !g.knowsCommand(s.text, v.scene.Host) {
 			return
 		}
 		e := g.count(inOwn, t, spellingOwn, matched, fade(len(h.prompts)-1-int(place.text), 12), when(s.conversation == v.conversation))

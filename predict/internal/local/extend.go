@@ -9,10 +9,7 @@ import (
 	"predict-lsp/predict/internal/candidate"
 )
 
-const (
-	contextBytes = 1000 // of the typed text; what came earlier is not read
-	mostLeads    = 24
-)
+const contextBytes = 1000 // of the typed text; what came earlier is not read
 
 // cursorAfter places a cursor at the end of typed, reusing the gatherer's memory.
 func (g *gatherer) cursorAfter(typed string) cursor {
@@ -38,22 +35,6 @@ func (g *gatherer) cursorAfter(typed string) cursor {
 	g.tokens, g.keys = c.tokens, c.keys
 	c.leads = g.leadsAfter(typed, finished)
 	return c
-}
-
-// leadsAfter finds the earlier prompts that start with typed, and cuts finished off them.
-func (g *gatherer) leadsAfter(typed, finished string) []lead {
-	var leads []lead
-	for _, h := range g.histories(g.view) {
-		for _, at := range slices.Backward(h.byPrefix.near(typed)) {
-			b := &h.habits[at]
-			if _, ok := cutFold(b.text, typed); !ok || len(leads) >= mostLeads && b.count == 1 || !g.fits(b, g.view.project) {
-				continue
-			}
-			rest, _ := cutFold(b.text, finished)
-			leads = append(leads, lead{rest, float32(b.count), fade(h.total-int(b.last), 12)})
-		}
-	}
-	return leads
 }
 
 // past returns the cursor after t. Cursors that come from one parent share memory, so only the latest is valid.
@@ -89,7 +70,6 @@ const (
 	leastFirst  = 0.1
 	leastChance = 0.1
 	mostSteps   = 48
-	mostShown   = 3
 )
 
 func stepOf(e *evidence, ranked []*evidence) step {

@@ -10,31 +10,52 @@ import (
 	"predict-lsp/predict/internal/local/neural"
 )
 
-// rankedGuesses returns every whole prompt considered for the empty box, best first.
-func (m *Model) rankedGuesses(view *View) []guess {
-	m.gathererFor(view)
-	if view.guesses != nil {
-		return view.guesses
+// rankedPool returns every whole prompt considered for the empty box, with its chance.
+func (m *Model) rankedPool(view *View) *pool {
+	if m.gathererFor(view); view.pool != nil {
+		return view.pool
 	}
 	p := m.poolFor(view)
 	shared := p.sceneInputs()
-	var starts []neural.Pass
-	for _, net := range m.Guess {
-		starts = append(starts, net.Start(shared))
+	starts := make([]neural.Pass, len(m.Guess))
+	for i, net := range m.Guess {
+		starts[i] = net.Start(shared)
 	}
 	var row []float32
 	for i := range p.guesses {
 		g := &p.guesses[i]
 		row = p.guessInputs(row[:0], g)
-		g.p = GuessChance(m.Guess, starts, row)
+		g.p, p.ranked = guessChance(m.Guess, starts, row), append(p.ranked, g)
 	}
-	slices.SortStableFunc(p.guesses, func(a, b guess) int { return cmp.Compare(b.p, a.p) })
-	view.guesses = p.guesses
-	return view.guesses
+	slices.SortStableFunc(p.ranked, func(a, b *guess) int { return cmp.Compare(b.p, a.p) })
+	view.pool = p
+	return p
 }
 
-// GuessChance averages several networks, each started on the scene's inputs, since there are few empty prompts to fit one on.
-func GuessChance(nets []neural.Net, starts []neural.Pass, row []float32) float32 {
+// worthShowing returns the likely guesses, and the stock answers as alternatives to them.
+// While the occasion is on trial the stock answers are shown regardless, behind only what the person or the reply vouches for.
+func (p *pool) worthShowing(bar bars) []*guess {
+	var first, last []*guess
+	onTrial := len(p.stock) > 0 && p.occasions < bar.trial
+	for _, g := range p.ranked {
+		switch {
+		case g.p < bar.leastGuess:
+		case !onTrial || g.sent > 1 || g.quoted:
+			first = append(first, g)
+		default:
+			last = append(last, g)
+		}
+	}
+	if len(first) > 0 || onTrial {
+		for _, at := range p.stock {
+			first = append(first, &p.guesses[at])
+		}
+	}
+	return append(first, last...)
+}
+
+// guessChance averages several networks, each started on the scene's inputs, since there are few empty prompts to fit one on.
+func guessChance(nets []neural.Net, starts []neural.Pass, row []float32) float32 {
 	var sum float32
 	for i, net := range nets {
 		pass := starts[i]
@@ -63,7 +84,7 @@ func (p *pool) sceneInputs() []float32 {
 }
 
 // GuessInputs is how many inputs describe one guess.
-const GuessInputs = 2*likenessCount + int(intentCount) + 18
+const GuessInputs = 2*likenessCount + int(intentCount) + 19
 
 // rate spreads small shares out, where the differences matter.
 func rate(part, whole float32) float32 { return squash(30 * share(part, whole, 1)) }
@@ -92,7 +113,7 @@ func (p *pool) guessInputs(in []float32, g *guess) []float32 {
 	return append(in,
 		squash(g.began), squash(g.sent), when(g.sent > 1), share(g.sent, g.began, 0.1), g.recent, squash(g.prior)/2, when(g.quoted),
 		squash(float32(utf8.RuneCountInString(g.text)))/2, when(len(first.text) == len(g.text)), capital, when(g.key == p.view.previous.whole),
-		when(telling && mentions(p.asked, word)), when(telling && mentions(p.closing, word)), when(expected),
+		when(telling && mentions(p.asked, word)), when(telling && mentions(p.closing, word)), when(expected), when(g.stock),
 		rate(alike[byAge], p.total[byAge]), rate(alike[bySituation], p.total[bySituation]), rate(alike[byKinds], p.total[byKinds]),
 		share(g.hits[byAge], alike[byAge]+g.hits[byAge]*when(g.intent == otherIntent), 0.5),
 	)

@@ -8,10 +8,10 @@ import (
 	"predict-lsp/predict/internal/candidate"
 )
 
-// A label stands for the name of a project, host or conversation.
+// A label stands for the name of a project or conversation.
 type label uint32
 
-// anyProject marks what belongs to no one project. It is also the label of an unknown host.
+// anyProject marks what belongs to no one project.
 const anyProject label = 0
 
 func labelOf(name string) label {
@@ -38,23 +38,23 @@ type history struct {
 }
 
 type sent struct {
-	text                        string
-	cue                         cue
-	start                       int32 // its first place in the stream
-	habit                       int32
-	intent                      intent
-	ends                        bool // it ends the conversation
-	previous                    precedent
-	project, host, conversation label
+	text                  string
+	cue                   cue
+	start                 int32 // its first place in the stream
+	habit                 int32
+	intent                intent
+	ends                  bool // it ends the conversation
+	previous              precedent
+	project, conversation label
 }
 
 // A habit is a prompt and its repeats.
 type habit struct {
-	text          string // as last sent
-	count         int32
-	last          int32 // the history's total when it was last sent
-	project, host label // the only one it was sent in, or anyProject
-	general       verdict
+	text    string // as last sent
+	count   int32
+	last    int32 // the history's total when it was last sent
+	project label // the only one it was sent in, or anyProject
+	general verdict
 }
 
 // A precedent identifies the prompt before another.
@@ -93,7 +93,7 @@ func (h *history) add(prompts []candidate.Prompt) {
 	for _, p := range prompts {
 		s := sent{
 			text: p.Text, cue: parseCue(p.Cue), previous: precedentOf(p.Previous),
-			project: labelOf(p.Project), host: labelOf(p.Host), conversation: labelOf(p.Conversation),
+			project: labelOf(p.Project), conversation: labelOf(p.Conversation),
 		}
 		s.habit = h.count(&s)
 		s.intent, _ = intentOf(s.text)
@@ -115,7 +115,7 @@ func (h *history) count(s *sent) int32 {
 	if !known {
 		at = int32(len(h.habits))
 		h.byText[id] = at
-		h.habits = append(h.habits, habit{project: s.project, host: s.host})
+		h.habits = append(h.habits, habit{project: s.project})
 	}
 	h.total++
 	b := &h.habits[at]

@@ -45,19 +45,23 @@ type guess struct {
 	recent   float32
 	prior    float32
 	quoted   bool // the reply tells the person to send it
+	stock    bool
 	p        float32
 }
 
 // A pool is the guesses for one turn, and how the person's earlier prompts bear on them.
 type pool struct {
-	view     *View
-	guesses  []guess
-	byKey    map[key]int
-	total    likenesses
-	intents  [intentCount]likenesses
-	repeats  likenesses // prompts that were sent more than once
-	capitals float32
-	prompts  float32
+	view      *View
+	guesses   []guess
+	byKey     map[key]int
+	stock     []int    // the guesses that are stock answers, best first
+	ranked    []*guess // likeliest first
+	occasions int      // the person's recent prompts that had the same occasion
+	total     likenesses
+	intents   [intentCount]likenesses
+	repeats   likenesses // prompts that were sent more than once
+	capitals  float32
+	prompts   float32
 
 	asked, closing string // of the reply, in lower case
 }
@@ -96,6 +100,11 @@ func (m *Model) poolFor(view *View) *pool {
 		p.offer(text)
 	}
 	p.readReply()
+	for _, text := range view.stockAnswers() {
+		if at := p.place(text); at >= 0 {
+			p.guesses[at].stock, p.stock = true, append(p.stock, at)
+		}
+	}
 	m.eachRecent(view, p.weigh)
 	for i := range p.guesses {
 		p.guesses[i].text = p.spell(&p.guesses[i])
@@ -118,10 +127,18 @@ func (m *Model) eachRecent(view *View, visit func(h *history, s *sent, age int))
 
 // offer adds a prompt to the pool unless it may not be shown. The result lasts until the next call.
 func (p *pool) offer(prompt string) *guess {
+	if at := p.place(prompt); at >= 0 {
+		return &p.guesses[at]
+	}
+	return nil
+}
+
+// place is offer with the guess's index, or -1.
+func (p *pool) place(prompt string) int {
 	text := bare(prompt)
 	length := utf8.RuneCountInString(text)
 	if length < ShortestGhost || length > candidate.LongestGhost || strings.ContainsFunc(text, breaksLine) {
-		return nil
+		return -1
 	}
 	hash, tokens := key(hashStart), 0
 	eachToken(text, func(t token, _ int) {
@@ -132,13 +149,13 @@ func (p *pool) offer(prompt string) *guess {
 	at, known := p.byKey[hash]
 	if !known {
 		if endsConversation(text) || isOpener(text) {
-			return nil
+			return -1
 		}
 		at, p.byKey[hash] = len(p.guesses), len(p.guesses)
 		what, _ := intentOf(text)
 		p.guesses = append(p.guesses, guess{text: text, key: keyOf(text), intent: what})
 	}
-	return &p.guesses[at]
+	return at
 }
 
 var openers = phrases("can you|could you|can we|please|the|and|but|also|now|let's|lets|i want|i think|what|how|why|can|for|this|that")
@@ -165,12 +182,7 @@ func (p *pool) readReply() {
 
 // situation is the one kind that matters most.
 func (c cue) situation() kind {
-	for _, k := range []kind{firstPrompt, noReply, cutShort, asksCommit, offer, question, committed, edit} {
-		if c.is(k) {
-			return k
-		}
-	}
-	return 0
+	return c.first(firstPrompt, noReply, cutShort, asksCommit, offer, question, committed, edit)
 }
 
 func (p *pool) weigh(h *history, s *sent, age int) {
@@ -188,6 +200,9 @@ func (p *pool) weigh(h *history, s *sent, age int) {
 		bySituation:       slow * when(s.cue.situation() == v.cue.situation()),
 	}
 	p.prompts++
+	if h != v.unlearnt && s.cue.occasion() == v.cue.occasion() {
+		p.occasions++
+	}
 	p.total.add(&like)
 	p.intents[s.intent].add(&like)
 	if h.habits[s.habit].count > 1 && !s.ends {
@@ -220,6 +235,8 @@ func (p *pool) spell(g *guess) string {
 	r, size := utf8.DecodeRuneInString(g.text)
 	switch {
 	case g.intent == otherIntent && g.sent > 0, unicode.IsUpper(firstRune(g.text[size:])):
+		return g.text
+	case len(p.view.changed) > 0 && strings.HasPrefix(g.text, shortName(p.view.changed[0])):
 		return g.text
 	case p.capitalChance(g) > 0.5:
 		return string(unicode.ToUpper(r)) + g.text[size:]

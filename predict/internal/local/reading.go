@@ -27,7 +27,6 @@ const (
 	mostRead     = 256_000
 	replySlots   = 1 << 17
 	fileSlots    = 1 << 11
-	mostFiles    = 24
 )
 
 func newReading(slots int) *reading { return &reading{stream: newStream(slots), lexicon: newLexicon()} }
@@ -89,29 +88,4 @@ func (r *reading) add(text string) {
 		previous = t.text
 	})
 	r.stream.endText(n)
-}
-
-// changedFiles lists the modified files, then those the conversation edited, newest first.
-func changedFiles(scene Scene) []string {
-	files := slices.Clone(firstOf(scene.Paths, mostFiles))
-	for _, turn := range slices.Backward(scene.Turns[max(0, len(scene.Turns)-4*mostFiles):]) {
-		for _, file := range firstOf(turn.Files, mostFiles) {
-			if scene.Project != "" {
-				file = strings.TrimLeft(strings.TrimPrefix(file, scene.Project), `/\`)
-			}
-			if len(files) < mostFiles && !slices.Contains(files, file) {
-				files = append(files, file)
-			}
-		}
-	}
-	return files
-}
-
-// readFiles reads the best file last, since recent text counts for most.
-func readFiles(scene Scene) *reading {
-	r := newReading(fileSlots)
-	for _, name := range slices.Backward(slices.Concat(changedFiles(scene), firstOf(scene.Names, mostFiles))) {
-		r.add(abridged(name))
-	}
-	return r
 }

@@ -6,7 +6,7 @@ import "slices"
 type prefixIndex map[key]*[]int32
 
 // prefixLengths are the lengths, in characters, under which a text is filed.
-var prefixLengths = [...]int{1, 2, 3, 5, 9}
+var prefixLengths = [...]int{1, 2, 3, 5, 9, 16, 28}
 
 const shelfSize = 96
 

@@ -1,6 +1,9 @@
 package local
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A verdict caches whether a habit is general.
 type verdict uint8
@@ -39,6 +42,10 @@ func (m *Model) isEveryday(word key) bool {
 	return m.Prior.run(word).repositories >= everydayRepositories || stockWords()[word]
 }
 
+func (m *Model) startsEveryday(prefix string) bool {
+	return slices.ContainsFunc(m.Prior.byPrefix[keyOf(prefix)], func(word *priorRun) bool { return m.isEveryday(word.key) })
+}
+
 // isCommon reports whether a word is so frequent that it gives nothing away about the prompt it came from.
 func (m *Model) isCommon(word key) bool { return m.Prior.run(word).weight >= commonShare*m.Prior.total }
 
@@ -58,7 +65,29 @@ func (m *Model) isGeneral(prompt string) bool {
 // knowsCommand reports whether the command that leads prompt, if any, was used in the chat tool host.
 func (m *Model) knowsCommand(prompt, host string) bool {
 	command := commandOf(prompt)
-	return command == "" || m.commands[host][command] > 0 || m.commands[""][command] > 0
+	return command == "" || m.commands[host][command] > 0
+}
+
+// startsForeignCommand reports whether text is, or begins, a command that is known only from other chat tools.
+func (m *Model) startsForeignCommand(text string, view *View) bool {
+	start := Fold(commandOf(text))
+	if start == "" {
+		return false
+	}
+	begins := func(prompt string) bool { return strings.HasPrefix(Fold(prompt), start) }
+	foreign := false
+	for host, commands := range m.commands {
+		for command := range commands {
+			if !begins(command) {
+				continue
+			}
+			if host == view.scene.Host {
+				return false
+			}
+			foreign = true
+		}
+	}
+	return foreign && !slices.ContainsFunc(view.unlearnt.prompts, func(s sent) bool { return begins(s.text) })
 }
 
 var endings = phrases("clear|exit|quit|q|new|reset|logout|bye|restart|close|end|stop|delete|drop|undo|rewind|wipe")

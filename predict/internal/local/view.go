@@ -1,6 +1,7 @@
 package local
 
 import (
+	"slices"
 	"strings"
 
 	"predict-lsp/context/chat"
@@ -12,24 +13,28 @@ type Scene struct {
 	Conversation, Project, Host string
 	Turns                       []chat.Turn
 	Paths                       []string // modified files, best first, relative to the project
+	Mentioned, Deleted          []string // files that were only named, and files that are gone
 	Names                       []string // changed functions
+	Ungrounded                  bool     // files play no part, not even those that the turns edited
 }
 
 // A View is a Scene made ready for prediction. It lasts for one turn.
 type View struct {
-	scene                       Scene
-	project, host, conversation label
-	cue                         cue
-	previous                    precedent
-	book                        *phrasebook
-	replies                     *reading
-	files                       *reading
+	scene                 Scene
+	project, conversation label
+	cue                   cue
+	previous              precedent
+	book                  *phrasebook
+	replies               *reading
+	changed               []string // files, best first
+	paths, names          []string // what is completed: those and the mentioned files, and functions
+	files                 *reading // of paths and names
 
 	// What follows depends on a Model, and is worked out again when that changes.
 	met      *history
 	metTotal int
 	unlearnt *history // the conversation's prompts that the Model does not hold
-	guesses  []guess
+	pool     *pool
 }
 
 // NewView prepares scene. It takes over previous, which may be nil and must not be used again,
@@ -37,7 +42,7 @@ type View struct {
 func NewView(previous *View, scene Scene) *View {
 	v := &View{
 		scene: scene, cue: readCue(scene.Turns), book: phrasebookFor(scene.Turns),
-		project: labelOf(scene.Project), host: labelOf(scene.Host), conversation: labelOf(scene.Conversation),
+		project: labelOf(scene.Project), conversation: labelOf(scene.Conversation),
 	}
 	if prompt, ok := chat.Last(scene.Turns, chat.User); ok && learnable(strings.TrimSpace(prompt.Content)) {
 		v.previous = precedentOf(prompt.Content)
@@ -48,7 +53,9 @@ func NewView(previous *View, scene Scene) *View {
 		v.replies = newReading(replySlots)
 	}
 	v.replies.catchUp(scene.Turns)
-	v.files = readFiles(scene)
+	v.changed, v.names = changedFiles(scene), firstOf(scene.Names, mostFiles)
+	v.paths = slices.Concat(v.changed, firstOf(scene.Mentioned, mostFiles))
+	v.files = readFiles(v.paths, v.names)
 	return v
 }
 
@@ -63,7 +70,7 @@ func (v *View) meet(m *Model) {
 	if v.met == m.history && v.metTotal == m.Len() {
 		return
 	}
-	v.met, v.metTotal, v.guesses = m.history, m.Len(), nil
+	v.met, v.metTotal, v.pool = m.history, m.Len(), nil
 	var prompts []candidate.Prompt
 	turns, previous := v.scene.Turns, ""
 	for i := max(0, len(turns)-unlearntTurns); i < len(turns); i++ {

@@ -1,0 +1,145 @@
+package main
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"predict-lsp/context/chat"
+	"predict-lsp/predict/internal/local"
+)
+
+// Nothing is shipped unless it is this short, and people in this many repositories wrote it.
+const (
+	longestRun         = 3
+	fewestRepositories = 3
+)
+
+const (
+	pasteWeight = 0.2
+	damping     = 0.75 // the power to which one person's count is raised
+)
+
+// usage counts one run, by person.
+type usage struct {
+	uses      map[*person]float64
+	spellings map[string]float64
+}
+
+// A census counts the runs in people's prompts. Replies never make a run eligible.
+type census struct {
+	runs, wholes map[string]*usage
+	inReplies    map[*person]map[string]int
+}
+
+func takeCensus(people []*person) *census {
+	c := &census{runs: map[string]*usage{}, wholes: map[string]*usage{}, inReplies: map[*person]map[string]int{}}
+	for _, p := range people {
+		c.inReplies[p] = map[string]int{}
+		for _, turn := range slices.Concat(p.conversations...) {
+			if turn.Role == chat.User {
+				c.countPrompt(p, strings.TrimSpace(turn.Content))
+				continue
+			}
+			for _, token := range local.Tokens(turn.Content) {
+				c.inReplies[p][identity([]string{token})]++
+			}
+		}
+	}
+	for _, counted := range []map[string]*usage{c.runs, c.wholes} {
+		maps.DeleteFunc(counted, func(_ string, u *usage) bool { return len(u.uses) < fewestRepositories })
+	}
+	return c
+}
+
+func identity(tokens []string) string {
+	return local.Fold(strings.ReplaceAll(strings.Join(tokens, "\x00"), " ", ""))
+}
+
+func (c *census) countPrompt(p *person, prompt string) {
+	weight := 1.0
+	if !wasTyped(prompt) {
+		weight = pasteWeight
+	}
+	if strings.HasPrefix(prompt, "/") { // commands belong to one chat tool
+		_, prompt, _ = strings.Cut(prompt, " ")
+	} else if whole := local.Tokens(strings.TrimRight(prompt, ".!?。")); len(whole) > 0 && len(whole) <= longestRun && !slices.Contains(whole, "\n") {
+		count(c.wholes, whole, p, weight, 1)
+	}
+	if prompt == "" {
+		return
+	}
+	tokens := slices.Concat([]string{"\n", "\n"}, local.Tokens(prompt), []string{"\n"})
+	for end := 2; end <= len(tokens); end++ {
+		spelling := 1.0
+		if !strings.ContainsFunc(tokens[end-2], unicode.IsLetter) {
+			spelling = 0.01 // a capital here may only start a sentence
+		}
+		for n := 1; n <= min(longestRun, end); n++ {
+			count(c.runs, tokens[end-n:end], p, weight, spelling)
+		}
+	}
+}
+
+func count(counted map[string]*usage, tokens []string, p *person, weight, spelling float64) {
+	id := identity(tokens)
+	u := counted[id]
+	if u == nil {
+		u = &usage{map[*person]float64{}, map[string]float64{}}
+		counted[id] = u
+	}
+	u.uses[p] += weight
+	u.spellings[strings.TrimPrefix(strings.Join(tokens, ""), " ")] += weight * spelling
+}
+
+// prior returns what may be shipped, going by people alone.
+func (c *census) prior(people []*person) (runs, wholes []local.Run) {
+	replyTokens := 1
+	for _, p := range people {
+		for _, n := range c.inReplies[p] {
+			replyTokens += n
+		}
+	}
+	eligible := func(counted map[string]*usage) []local.Run {
+		var kept []local.Run
+		for _, id := range slices.Sorted(maps.Keys(counted)) {
+			u, repositories := counted[id], map[string]bool{}
+			var weight, inReplies float64
+			for _, p := range people {
+				if uses := u.uses[p]; uses > 0 {
+					weight, repositories[p.repository] = weight+min(uses, math.Pow(uses, damping)), true
+				}
+				inReplies += float64(c.inReplies[p][id])
+			}
+			if len(repositories) >= fewestRepositories {
+				kept = append(kept, local.Run{
+					Text: u.spelling(), Weight: float32(weight), Repositories: len(repositories), InReplies: float32(1e6 * inReplies / float64(replyTokens)),
+				})
+			}
+		}
+		return kept
+	}
+	return eligible(c.runs), eligible(c.wholes)
+}
+
+func (u *usage) spelling() string {
+	return slices.MaxFunc(slices.Collect(maps.Keys(u.spellings)), func(a, b string) int {
+		return cmp.Or(cmp.Compare(u.spellings[a], u.spellings[b]), strings.Compare(a, b))
+	})
+}
+
+// priorsWithout gives each repository a prior that lacks it. Trained on these, the networks trust the prior
+// only as far as it holds for a stranger.
+func (c *census) priorsWithout(people []*person) map[string]*local.Prior {
+	priors := map[string]*local.Prior{}
+	for _, p := range people {
+		if priors[p.repository] == nil {
+			others := slices.DeleteFunc(slices.Clone(people), func(other *person) bool { return other.repository == p.repository })
+			priors[p.repository] = local.NewPrior(c.prior(others))
+		}
+	}
+	return priors
+}

@@ -1,0 +1,137 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+)
+
+// A fold is some repositories' people, and what was fitted without them.
+type fold struct {
+	people  []*person
+	prompts int
+	without *fitter
+}
+
+// split deals whole repositories into n folds of about the same number of prompts.
+func split(people []*person, n int) ([]*fold, error) {
+	prompts := map[string]int{}
+	for _, p := range people {
+		prompts[p.repository] += p.prompts
+	}
+	if n < 2 || n > len(prompts) {
+		return nil, fmt.Errorf("-folds must be from 2 to %d, the number of repositories", len(prompts))
+	}
+	folds := make([]*fold, n)
+	for i := range folds {
+		folds[i] = &fold{}
+	}
+	for _, repository := range slices.SortedFunc(maps.Keys(prompts), func(a, b string) int {
+		return cmp.Or(prompts[b]-prompts[a], cmp.Compare(a, b))
+	}) {
+		smallest := slices.MinFunc(folds, func(a, b *fold) int { return a.prompts - b.prompts })
+		smallest.prompts += prompts[repository]
+		for _, p := range people {
+			if p.repository == repository {
+				smallest.people = append(smallest.people, p)
+			}
+		}
+	}
+	return folds, nil
+}
+
+func (f *fold) others(people []*person) []*person {
+	return slices.DeleteFunc(slices.Clone(people), func(p *person) bool { return slices.Contains(f.people, p) })
+}
+
+// validate prints figures for which nobody meets a prior or weights that their repository had a part in.
+func validate(people []*person, n int, corpus, typist string) error {
+	folds, err := split(people, n)
+	if err != nil {
+		return err
+	}
+	collect(folds, func(f *fold) []struct{} {
+		others := f.others(people)
+		f.without = fit(takeCensus(others), others)
+		return nil
+	})
+	reportLevels(os.Stdout, folds)
+
+	dir, err := os.MkdirTemp("", "folds")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	launcher, err := buildServers(folds, dir)
+	if err != nil {
+		return err
+	}
+	replay, err := filepath.Abs(filepath.Join(corpus, "replay"))
+	if err != nil {
+		return err
+	}
+	log.Print("typing")
+	if err := goTool("run", "-C", typist, ".", "-each", "-corpus", replay, "-min", strconv.Itoa(fewestPrompts), "-server", launcher); err != nil {
+		return err
+	}
+	if left, _ := os.ReadDir(filepath.Join(dir, "queue")); len(left) > 0 {
+		return errors.New("the typist skipped people, so others met the wrong server: ignore its table")
+	}
+	return nil
+}
+
+// The typist starts one server for each person, in the order of their names. This script makes it that person's fold's.
+const launchScript = `#!/bin/sh
+for next in "${0%/*}"/queue/*; do
+	server=$(cat "$next") && rm "$next" && exec "$server"
+	exit 1
+done
+`
+
+// buildServers builds the server once for each fold, and returns the command that starts the right one.
+func buildServers(folds []*fold, dir string) (launcher string, err error) {
+	queue := filepath.Join(dir, "queue")
+	if err := os.Mkdir(queue, 0o755); err != nil {
+		return "", err
+	}
+	for i, f := range folds {
+		server := filepath.Join(dir, fmt.Sprint("server", i))
+		if err := f.build(dir, server); err != nil {
+			return "", err
+		}
+		for _, p := range f.people {
+			if p.counts() {
+				err = errors.Join(err, os.WriteFile(filepath.Join(queue, p.id), []byte(server), 0o644))
+			}
+		}
+	}
+	launcher = filepath.Join(dir, "launch")
+	return launcher, errors.Join(err, os.WriteFile(launcher, []byte(launchScript), 0o755))
+}
+
+func (f *fold) build(dir, server string) error {
+	replace := map[string]string{}
+	for _, name := range []string{priorFile, weightsFile} {
+		replace[filepath.Join(shippedDir, name)] = filepath.Join(dir, name)
+	}
+	overlay, err := json.Marshal(map[string]any{"Replace": replace})
+	path := filepath.Join(dir, "overlay.json")
+	if err := errors.Join(err, f.without.write(dir), os.WriteFile(path, overlay, 0o644)); err != nil {
+		return err
+	}
+	return goTool("build", "-overlay", path, "-o", server, "./cmd/predict-lsp")
+}
+
+func goTool(args ...string) error {
+	command := exec.Command("go", args...)
+	command.Stdout, command.Stderr = os.Stdout, os.Stderr
+	return command.Run()
+}
