@@ -42,6 +42,7 @@ func (w *Workspace) Snapshot(ctx context.Context, hints Hints) Snapshot {
 	for _, r := range w.roots {
 		now, changed := r.look(ctx, w.log)
 		if changed {
+			r.given.Store(now.Listing)
 			select {
 			case r.stale <- struct{}{}:
 			default:

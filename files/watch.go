@@ -53,6 +53,7 @@ type watcher struct {
 	changed func()
 
 	seen     view
+	disputed *folder.Listing // what a snapshot saw, if that was something else
 	pending  map[string]bool // paths with events since the last look
 	overflow bool            // events were lost
 }
@@ -77,7 +78,11 @@ func (w *watcher) run(ctx context.Context) {
 			w.overflow = w.overflow || wanted
 			w.log.Debug("watching", "folder", w.root.dir, "error", err)
 		case <-w.root.stale:
-			wanted = len(w.events.WatchList()) == 0 // the folder was deleted, and may be back
+			// The folder may be back after being deleted, or have changed between a snapshot and our own first look.
+			if given := w.root.given.Load(); differ(given, w.seen.Listing) {
+				w.disputed = given
+			}
+			wanted = w.disputed != nil || len(w.events.WatchList()) == 0
 		case <-due:
 			started := time.Now()
 			changed := w.catchUp(ctx)
@@ -121,9 +126,10 @@ func (w *watcher) catchUp(ctx context.Context) bool {
 			saved = append(saved, rel)
 		}
 	}
-	changed := len(saved) > 0 || differ(before.Listing, w.seen.Listing) || w.overflow && !w.seen.Walked
+	changed := len(saved) > 0 || differ(before.Listing, w.seen.Listing) || w.overflow && !w.seen.Walked ||
+		w.disputed != nil && differ(w.disputed, w.seen.Listing)
 	clear(w.pending)
-	w.overflow = false
+	w.overflow, w.disputed = false, nil
 	if len(saved) <= bulkSave {
 		w.root.mu.Lock()
 		defer w.root.mu.Unlock()

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"sync"
 	"testing"
 	"time"
 
@@ -151,5 +152,19 @@ func TestWatchesAreCapped(t *testing.T) {
 		if len(wanted) > watchLimit+2 || !wanted[filepath.Join(dir, "z", "deep")] || wanted[dir] == filesCount {
 			t.Errorf("files count %v: %d folders, root %v", filesCount, len(wanted), wanted[dir])
 		}
+	}
+}
+
+func TestAChangeBetweenASnapshotAndTheWatchIsReported(t *testing.T) {
+	dir := gittest.Repo(t, map[string]string{"store.go": "package db\n"})
+	w := open(t, dir)
+	w.Snapshot(t.Context(), Hints{})
+	gittest.Git(t, dir, "mv", "store.go", "table.go")
+	changed := make(chan struct{})
+	w.Watch(sync.OnceFunc(func() { close(changed) }))
+	select {
+	case <-changed:
+	case <-time.After(time.Minute):
+		t.Fatal("the rename was never reported")
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"predict-lsp/internal/folder"
 	"predict-lsp/internal/git"
@@ -42,8 +43,9 @@ type Workspace struct {
 // A root is one folder of a workspace.
 type root struct {
 	dir    string
-	prefix string        // what its paths start with in a Snapshot: nothing for the first root, else its name and a slash
-	stale  chan struct{} // tells the watcher that a snapshot found a change
+	prefix string                         // what its paths start with in a Snapshot: nothing for the first root, else its name and a slash
+	stale  chan struct{}                  // tells the watcher that a snapshot found a change
+	given  atomic.Pointer[folder.Listing] // what it found
 
 	mu      sync.Mutex // guards the fields below, whose values are replaced and never changed
 	listing *folder.Listing
