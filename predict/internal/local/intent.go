@@ -11,7 +11,7 @@ const (
 	continuing
 	committing
 	pushing
-	testing
+	runningTests
 	fixing
 	commanding
 	intentCount
@@ -23,10 +23,10 @@ var intentWords = [intentCount][]string{
 はい|お願い|おねがい|うん|好|是的|可以|네|да|давай|sim|sí|ja|oui|sì|tak`),
 	continuing: phrases(`continue|proceed|go on|go|keep going|carry on|next|resume|続けて|続き|進めて|继续|请继续|계속해|
 продолжай|далее|дальше|continúa|continua|weiter|kontynuuj|dalej`),
-	committing: phrases(`commit|コミット|提交|커밋해|закоммить`),
-	pushing:    phrases(`push|create a pr|create pr|open a pr|merge|プッシュ|推送`),
-	testing:    phrases(`run|test|tests|テスト|运行`),
-	fixing:     phrases(`fix|try again|retry|修正|直して|修复|请修复|исправь`),
+	committing:   phrases(`commit|コミット|提交|커밋해|закоммить`),
+	pushing:      phrases(`push|create a pr|create pr|open a pr|merge|プッシュ|推送`),
+	runningTests: phrases(`run|test|tests|テスト|运行`),
+	fixing:       phrases(`fix|try again|retry|修正|直して|修复|请修复|исправь`),
 }
 
 // intentOf also returns the words that showed it.

@@ -27,7 +27,7 @@ type bars struct {
 	trial      int // for how many of the person's prompts on each occasion its stock answer is shown, however unlikely
 }
 
-var Trial = 3
+const normalTrial = 3
 
 func (m *Model) bars(eagerness Eagerness) bars {
 	switch eagerness {
@@ -36,7 +36,7 @@ func (m *Model) bars(eagerness Eagerness) bars {
 	case Eager:
 		return bars{m.Caution - 2, m.LeastGuess / 2, poolPrompts + 1}
 	default:
-		return bars{m.Caution, m.LeastGuess, Trial}
+		return bars{m.Caution, m.LeastGuess, normalTrial}
 	}
 }
 

@@ -12,8 +12,6 @@ const emptyShare = 0.325
 
 var guessSeeds = []uint64{0, 1, 2, 3}
 
-var GS = neural.Schedule{Epochs: 4, Batch: 16, Rate: 0.005, Decay: 0.3}
-
 // fitGuess fits the networks that rank whole prompts, and the chance from which one is shown.
 func (f *fitter) fitGuess() {
 	type example struct {
@@ -36,13 +34,12 @@ func (f *fitter) fitGuess() {
 		groups[i] = examples[i].inputs
 	}
 	f.fitted.Guess = collect(guessSeeds, func(seed uint64) []neural.Net {
-		s := GS
-		s.Seed = seed
+		schedule := neural.Schedule{Epochs: 4, Batch: 16, Rate: 0.005, Decay: 0.3, Seed: seed}
 		return []neural.Net{neural.Train(groups, local.GuessInputs, func(group int, outputs [][neural.Outputs]float32) {
 			for i := range outputs {
 				outputs[i] = [neural.Outputs]float32{neural.Sigmoid(outputs[i][0]) - oneIf(examples[group].taken[i])}
 			}
-		}, s)}
+		}, schedule)}
 	})
 	f.fitted.LeastGuess = f.leastGuess()
 }
