@@ -54,6 +54,9 @@ linters:
   exclusions:
     presets: [std-error-handling]
     paths: [node_modules]
+    rules:
+      # These files are in many languages.
+      - { path: "predict/internal/local/(cuewords|phrasebook)\\.go", linters: [misspell] }
 
 formatters:
   enable: [gofmt]

@@ -209,7 +209,8 @@ func TestAgentTurnEndStartsThePrediction(t *testing.T) {
 			t.Fatalf("before the reply: %+v, and %d requests", s, len(model.Requests()))
 		}
 		run.write(fmt.Sprintf(run.reply, "The parser reads tide tables."))
-		for c.Next("predict/prediction")["text"] != "now document the parser" { // a local guess may come first
+		for c.Next("predict/prediction")["text"] != "now document the parser" {
+			t.Log("a local guess came first")
 		}
 		if got := model.Requests()[0].Text(); !strings.Contains(got, "The parser reads tide tables.") {
 			t.Errorf("the model was told %q", got)

@@ -144,7 +144,7 @@ func TestWorkIsCancelled(t *testing.T) {
 		},
 		"another conversation": func(_ *aheadEditor, d *lsptest.Document) { d.Converse("other", nil) },
 		"typing another prompt": func(e *aheadEditor, d *lsptest.Document) {
-			for _, harmless := range []string{"Fix the", "fix teh", aheadPrompt + " again, please ", "expl"} {
+			for _, harmless := range []string{"Fix the", "fix thx", aheadPrompt + " again, please ", "expl"} {
 				d.Set(harmless)
 				wantSame(e.t, d.Status().Ahead["state"], "drafting")
 			}

@@ -84,7 +84,7 @@ func (b *Box) choose(typed string) (entries []rank.Entry, dropped []candidate.Dr
 	standing := b.screen.Standing(typed)
 	if len(standing) > 0 && len(passing(standing[:1])) == 1 {
 		others := slices.DeleteFunc(rank.Merge(passing(standing[1:]), proposed, typed), func(e rank.Entry) bool { return e.Text == standing[0].Text })
-		entries = append(standing[:1:1], others...)
+		entries = slices.Concat(standing[:1], others)
 	} else {
 		entries = rank.Merge(passing(b.locals(typed)), proposed, typed)
 	}

@@ -82,7 +82,7 @@ func firstStretch(text string) string {
 			end = anyEnd
 		}
 		if length = characters(text[:offset+len(t.text)]); length <= candidate.LongestGhost {
-			if anyEnd = offset + len(t.text); strings.Contains("、。，；！？", t.text) {
+			if anyEnd = offset + len(t.text); strings.ContainsAny(t.text, "、。，；！？") {
 				end = anyEnd
 			}
 		}
