@@ -3,6 +3,7 @@ local same = Editor.same
 
 local offer =
   { "## User", "fix the parser", "## Assistant", "I fixed the parser. Want me to add tests for empty input?" }
+local labelled_offer = { "User: " .. offer[2], "", "Assistant: " .. offer[4], "" }
 
 -- Opens the list, and returns the rows shown and the text of the first item.
 local function open_list(editor, filter)
@@ -27,13 +28,13 @@ return function(test)
     vim.spairs({
       ["an empty prompt"] = { { "## User", "", "" }, "## User\n\n%s" },
       ["a bare header"] = { { "## User" }, "## User\n%s" },
-      ["a marker's own line"] = { { "User:" }, "User: %s" },
+      ["a marker's own line"] = { { "User:" }, "User: %s", labelled_offer },
       ["typed text"] = { { "## User", "", "héllo", "there" }, "## User\n\n%s" },
     })
   do
     test("a choice fills " .. name .. " as one undo step", function(editor)
       editor:setup()
-      editor:open("chat.md", vim.list_extend(vim.deepcopy(offer), case[1]))
+      editor:open("chat.md", vim.list_extend(vim.deepcopy(case[3] or offer), case[1]))
       local _, text = open_list(editor)
       choose_first(editor)
       editor:expect(vim.split(case[2]:format(text), "\n"), "return vim.fn.getline(5, '$')")

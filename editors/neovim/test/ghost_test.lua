@@ -159,8 +159,8 @@ return function(test)
       editor:command("vsplit | vertical resize 24 | setlocal " .. wrap .. " | wincmd p | enew | wincmd p")
       editor:press("Gibuild ")
       editor:expect_ghost(long:sub(7))
-      local rows = editor:screen():gsub("│[^\n]*", ""):gsub("\n", "")
-      assert(rows:find(long, 1, true), rows)
+      local rows = editor:screen():gsub("│[^\n]*", ""):gsub("%s", "")
+      assert(rows:find((long:gsub(" ", "")), 1, true), rows)
     end)
   end
 

@@ -111,7 +111,13 @@ return function(test)
       editor:setup_with_model()
       editor:open_chat()
       editor:command(command)
-      local before = editor:lua("return vim.fn.maparg('<Tab>', 'i')")
+      editor:lua([[
+        function tab_owner()
+          local found = vim.fn.maparg("<Tab>", "i", false, true)
+          return { found.rhs, tostring(found.callback), found.expr, found.buffer, found.noremap }
+        end
+      ]])
+      local before = editor:lua("return vim.inspect(tab_owner())")
       editor:press("Gi")
       editor:expect_ghost(guess)
       editor:press("#<Tab>")
@@ -121,7 +127,7 @@ return function(test)
       editor:press("<Tab><Left>")
       editor:expect_last_line(guess)
       editor:expect_no_ghost()
-      same(before, editor:lua("return vim.fn.maparg('<Tab>', 'i')"))
+      same(before, editor:lua("return vim.inspect(tab_owner())"))
     end)
   end
 
