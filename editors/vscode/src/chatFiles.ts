@@ -9,7 +9,8 @@ export function watchChatFiles(context: vscode.ExtensionContext, server: Server)
   const askAtPrompt = async (editor: vscode.TextEditor | undefined) => {
     if (!editor || !isTextFile(editor.document) || !editor.selection.isEmpty || !server.running) return;
     const { prompt } = await server.request(protocol.status, { uri: editor.document.uri.toString() });
-    if (prompt?.end.line === editor.selection.active.line && editor === vscode.window.activeTextEditor)
+    // Blank lines may lie between an empty prompt's start and the cursor.
+    if (prompt && editor.selection.active.line >= prompt.end.line && editor === vscode.window.activeTextEditor)
       void askForGhostText();
   };
   const ask = (editor: vscode.TextEditor | undefined) => {

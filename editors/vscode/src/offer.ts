@@ -79,11 +79,12 @@ export class Offer {
     this.#set(undefined);
     const { busy, length } = box.conversation;
     const newChat = length === 0 && previous.length > 0;
-    // New Chat has just focused the input, but VS Code asks nothing on focus. A poll may have seen another widget's chat.
-    if (newChat && box.document && !previous.busy && !this.#panel.unreadable && this.#prompts.inPanel)
-      await this.#showInChat();
-    // A hidden input never asks, and its reply may have ended before it was first seen.
-    else if (!busy && (newChat || !box.document)) await this.#fetch(box);
+    // VS Code asks nothing when New Chat focuses the input. A hidden input never asks, and its reply may have ended unseen.
+    if (busy || (!newChat && box.document)) return;
+    await this.#fetch(box);
+    // Drawing takes focus, so it needs something to draw. A poll may have seen another widget's chat.
+    const drawable = box.document && !previous.busy && !this.#panel.unreadable && this.#prompts.inPanel;
+    if (drawable && this.#current()) await this.#showInChat();
   }
 
   /** Asks for the empty prompt where VS Code will not. */

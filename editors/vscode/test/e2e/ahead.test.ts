@@ -66,9 +66,9 @@ test("a draft is replayed on unsaved text, which stays unsaved", async () => {
   await until(() => editor.statusItem("status"), /draft: 1 file/);
   await editor.open("tax.mjs");
   await editor.page.keyboard.press("Control+Home");
-  await editor.page.keyboard.insertText("// mine\n");
+  await editor.page.keyboard.insertText("let mine;\n");
   await editor.command("Predict: Apply Draft");
-  await until(editor.tab, "// mine\nexport const rate = 21;\n");
+  await until(editor.tab, "let mine;\nexport const rate = 21;\n");
   await until(editor.input, /^[^‸]*tax\.mjs/);
   assert.equal(onDisk("tax.mjs"), "export const rate = 19;\n");
 });

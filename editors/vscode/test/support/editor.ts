@@ -96,13 +96,25 @@ export class Editor {
 
   /** Runs a command by its title in the palette. */
   async command(title: string): Promise<void> {
-    await this.page.keyboard.press("F1");
-    await this.page.locator(".quick-input-box input").fill(`>${title}`);
-    await this.pick(title);
+    // The palette closes if focus moves, as it does a moment after New Chat.
+    await until(async () => {
+      await this.page.keyboard.press("F1");
+      try {
+        await this.page.locator(".quick-input-box input").fill(`>${title}`, { timeout: deadlineMs / 5 });
+        await this.pick(title, deadlineMs / 5);
+        return "picked";
+      } catch (error) {
+        return error;
+      }
+    }, "picked");
   }
 
-  async pick(label: string): Promise<void> {
-    await this.page.locator(".quick-input-list .label-name").getByText(label, { exact: true }).first().click();
+  async pick(label: string, timeout = deadlineMs): Promise<void> {
+    await this.page
+      .locator(".quick-input-list .label-name")
+      .getByText(label, { exact: true })
+      .first()
+      .click({ timeout });
   }
 
   /** The rows of the open quick pick. */
