@@ -40,7 +40,7 @@ func TestTheEditedFileChangesTheGuess(t *testing.T) {
 }
 
 func TestWhatFollowedTheSameKindOfReplyComesFirst(t *testing.T) {
-	habits := [][2]string{{"I updated the handler.", "lint and commit"}, {"Shall I go on with the next part?", "carry on with it"}}
+	habits := [][2]string{{"I updated the handler.", "lint and commit"}, {"Shall I go on with the next part?", "sure, go on"}}
 	m := New()
 	var turns []chat.Turn
 	for i := range 12 {

@@ -51,7 +51,26 @@ func (p *pool) worthShowing(bar bars) []*guess {
 			first = append(first, &p.guesses[at])
 		}
 	}
-	return append(first, last...)
+	return p.habitFirst(append(first, last...))
+}
+
+// habitFirst puts the person's usual prompt ahead of a best guess that is only its start. The start is always
+// a little likelier to be right, but someone who always writes "yes, and run them" expects all of it.
+func (p *pool) habitFirst(shown []*guess) []*guess {
+	const fewestSent, usualShare = 3, 0.75
+	if len(shown) == 0 || shown[0].sent > 0 {
+		return shown
+	}
+	start := shown[0]
+	for _, g := range p.ranked {
+		if g.sent < max(fewestSent, usualShare*start.began) {
+			continue
+		}
+		if rest, begins := cutFold(g.text, start.text); begins && !inWord(firstRune(rest)) {
+			return slices.Insert(shown, 0, g)
+		}
+	}
+	return shown
 }
 
 // guessChance averages several networks, each started on the scene's inputs, since there are few empty prompts to fit one on.
