@@ -66,24 +66,24 @@ func BenchmarkInitialize(b *testing.B) {
 func BenchmarkFirstPersonalSuggestion(b *testing.B) {
 	const typed = len("regenerate the t")
 	in, chat := remembering(b, 10_000), newWriter(2).chat(100<<10)
-	var times []time.Duration
+	var times, loaded []time.Duration
 	for b.Loop() {
 		for range runs {
 			began := time.Now()
 			e, _ := in.start(b)
-			for {
-				e.open("chat.md", chat)
-				if answer, _ := e.add(habit[:typed]); bytes.Contains(answer, []byte("tariff fixtures")) {
-					break
-				} else if time.Since(began) > time.Minute {
+			e.open("chat.md", chat)
+			for answer, _ := e.add(habit[:typed]); !bytes.Contains(answer, []byte("tariff fixtures")); answer, _ = e.add("") {
+				if time.Since(began) > time.Minute {
 					b.Fatalf("the habit was never suggested: %s", answer)
 				}
-				e.close()
 				time.Sleep(5 * time.Millisecond)
 			}
 			times = append(times, time.Since(began))
+			e.awaitStore()
+			loaded = append(loaded, time.Since(began))
 			e.stop()
 		}
 	}
 	b.ReportMetric(milliseconds(median(times)), "ms")
+	b.ReportMetric(milliseconds(median(loaded)), "all-learnt-ms")
 }

@@ -36,6 +36,9 @@ func (b *Box) announce() {
 		return
 	}
 	occupied := b.typed != "" || len(b.screen.Standing("")) > 0
+	if occupied && b.turn.round == nil && len(b.turn.continued.proposals) == 0 && len(b.turn.listing.pool) == 0 {
+		return
+	}
 	entries, _ := b.choose(b.typed)
 	for _, entry := range entries {
 		if occupied && entry.Source != candidate.Model {

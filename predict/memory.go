@@ -19,6 +19,9 @@ import (
 // startGrace is how long after start-up a request still waits for the store, so that the first suggestion is personal.
 const startGrace = 150 * time.Millisecond
 
+// learntFirst is how many of a large store's newest prompts are ready ahead of the others.
+const learntFirst = 1000
+
 // memory is what the engine knows of the person.
 type memory struct {
 	model       *local.Model
@@ -71,6 +74,9 @@ func (e *Engine) openMemory(s settings.Settings) {
 		}
 		kept, prompts, state := e.readStore(s, readOnly)
 		e.recall(kept)
+		if len(prompts) > 2*learntFirst {
+			e.adoptNewest(prompts[len(prompts)-learntFirst:], opened)
+		}
 		model := local.New()
 		model.Learn(prompts...)
 		current := false
@@ -90,6 +96,18 @@ func (e *Engine) openMemory(s settings.Settings) {
 			e.closeStore(kept)
 		} else if err := kept.Watch(func(news store.Update) { e.update(kept, news) }); err != nil {
 			e.log.Warn("other editors' prompts will come late", "cause", err)
+		}
+	})
+}
+
+// adoptNewest makes suggestions personal while the rest of a large store is being learnt.
+func (e *Engine) adoptNewest(prompts []candidate.Prompt, opened chan struct{}) {
+	model := local.New()
+	model.Learn(prompts...)
+	e.locked(func() {
+		if m := &e.memory; m.opened == opened && m.model.Len() < model.Len() {
+			model.Learn(m.meanwhile...)
+			e.adopt(model)
 		}
 	})
 }

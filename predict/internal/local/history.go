@@ -2,6 +2,7 @@ package local
 
 import (
 	"hash/maphash"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -90,6 +91,7 @@ func learnable(text string) bool {
 // add takes prompts that are learnable, oldest first.
 func (h *history) add(prompts []candidate.Prompt) {
 	indexed := len(h.prompts)
+	h.prompts = slices.Grow(h.prompts, len(prompts))
 	for _, p := range prompts {
 		s := sent{
 			text: p.Text, cue: parseCue(p.Cue), previous: precedentOf(p.Previous),
@@ -104,9 +106,15 @@ func (h *history) add(prompts []candidate.Prompt) {
 		h.prompts = append([]sent(nil), h.prompts[len(h.prompts)-keptIndexed:]...)
 		h.stream, h.lexicon, indexed = newStream(len(h.stream.heads)), newLexicon(), 0
 	}
+	bytes := 0
+	for _, s := range h.prompts[indexed:] {
+		bytes += len(s.text)
+	}
+	h.stream.reserve(len(h.prompts)-indexed, bytes)
 	for i := indexed; i < len(h.prompts); i++ {
 		h.index(i)
 	}
+	h.lexicon.file()
 }
 
 func (h *history) count(s *sent) int32 {

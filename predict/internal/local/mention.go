@@ -44,10 +44,12 @@ func shortName(file string) string {
 
 // readFiles reads the best file last, since recent text counts for most.
 func readFiles(files, names []string) *reading {
-	r := newReading(fileSlots)
+	var texts []string
 	for _, name := range slices.Backward(slices.Concat(files, names)) {
-		r.add(abridged(name))
+		texts = append(texts, abridged(name))
 	}
+	r := newReading(fileSlots)
+	r.add(texts)
 	return r
 }
 

@@ -41,12 +41,15 @@ func runKey(keys ...key) key {
 // NewPrior indexes runs, and prompts that were sent whole.
 func NewPrior(runs, wholes []Run) *Prior {
 	p := &Prior{runs: make(map[key]*priorRun, len(runs)), byPrefix: map[key][]*priorRun{}, wholes: wholes}
-	runs = slices.Clone(runs)
-	slices.SortStableFunc(runs, func(a, b Run) int { return cmp.Compare(b.Weight, a.Weight) })
+	commonest := make([]int, len(runs))
+	for i := range commonest {
+		commonest[i] = i
+	}
+	slices.SortFunc(commonest, func(a, b int) int { return cmp.Or(cmp.Compare(runs[b].Weight, runs[a].Weight), a-b) })
 	entries, parents := make([]priorRun, len(runs)), make([]key, len(runs))
 	var keys []key
-	for i, run := range runs {
-		entry := &entries[i]
+	for i, at := range commonest {
+		run, entry := runs[at], &entries[i]
 		*entry = priorRun{weight: run.Weight, repositories: float32(run.Repositories), inReplies: run.InReplies}
 		keys = keys[:0]
 		eachToken(run.Text, func(t token, _ int) { keys, entry.token = append(keys, t.key), t })

@@ -51,11 +51,13 @@ func (r *reading) catchUp(turns []chat.Turn) {
 	for room := firstRead; from > r.turns && room > 0; from-- {
 		room -= min(len(turns[from-1].Content), longestReply) + 1
 	}
+	var texts []string
 	for _, turn := range turns[from:] {
 		if text := turn.Content; turn.Role == chat.Assistant || !learnable(strings.TrimSpace(text)) {
-			r.add(abridged(text))
+			texts = append(texts, abridged(text))
 		}
 	}
+	r.add(texts)
 	r.turns, r.mark = len(turns), fingerprint(turns)
 }
 
@@ -68,7 +70,19 @@ func abridged(text string) string {
 	return strings.TrimRightFunc(start, inWord) + "\n" + strings.TrimLeftFunc(end, inWord)
 }
 
-func (r *reading) add(text string) {
+func (r *reading) add(texts []string) {
+	bytes := 0
+	for _, text := range texts {
+		bytes += len(text)
+	}
+	r.stream.reserve(len(texts), bytes)
+	for _, text := range texts {
+		r.index(text)
+	}
+	r.lexicon.file()
+}
+
+func (r *reading) index(text string) {
 	n := len(r.texts)
 	r.texts, r.bytes, r.latest = append(r.texts, text), r.bytes+len(text)+1, r.lexicon.total
 	previous, spaced := "", false

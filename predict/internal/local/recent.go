@@ -66,6 +66,7 @@ type lexicon struct {
 	byKey    map[key]int32
 	byPrefix prefixIndex
 	total    int32
+	unfiled  []int32 // the words used since file was last called
 }
 
 type word struct {
@@ -75,14 +76,14 @@ type word struct {
 	texts   int32 // how many texts hold it
 	inText  int32 // the last of them
 	last    int32 // the lexicon's total when it was last used
-	filed   int32 // the same when it was last moved up its shelves
+	unfiled bool
 	project label // the only project that used it, or anyProject
 }
 
 func newLexicon() lexicon { return lexicon{byKey: map[key]int32{}, byPrefix: prefixIndex{}} }
 
 // add counts a token. A capital that only starts a sentence does not replace a known spelling.
-func (l *lexicon) add(t token, startsSentence bool, text int, project label) *word {
+func (l *lexicon) add(t token, startsSentence bool, text int, project label) {
 	l.total++
 	at, known := l.byKey[t.key]
 	if !known {
@@ -101,12 +102,19 @@ func (l *lexicon) add(t token, startsSentence bool, text int, project label) *wo
 		w.project = anyProject
 	}
 	w.count, w.last = w.count+1, l.total
-	// A word filed lately is still on its shelves, and skipping it makes learning several times faster.
-	if isWord(t.text) && (!known || l.total-w.filed > 4*shelfSize) {
-		w.filed = l.total
-		l.byPrefix.touch(t.text, at)
+	if !w.unfiled && isWord(t.text) {
+		w.unfiled, l.unfiled = true, append(l.unfiled, at)
 	}
-	return w
+}
+
+// file makes the words added so far findable by prefix. Each is filed once for a whole batch, since that is the slow part.
+func (l *lexicon) file() {
+	slices.SortFunc(l.unfiled, func(a, b int32) int { return int(l.words[a].last - l.words[b].last) })
+	for _, at := range l.unfiled {
+		l.words[at].unfiled = false
+		l.byPrefix.touch(l.words[at].text, at)
+	}
+	l.unfiled = nil
 }
 
 func (l *lexicon) find(k key) *word {

@@ -1,5 +1,7 @@
 package local
 
+import "slices"
+
 // A stream holds texts as one run of tokens, and finds the latest places where a context occurred.
 // Like a compressor's match finder, it links each place to the previous one with the same hashed context.
 type stream struct {
@@ -33,6 +35,13 @@ const (
 
 func newStream(slots int) stream {
 	return stream{keys: make([]key, contextSize), places: make([]place, contextSize), heads: make([]int32, slots)}
+}
+
+// reserve makes room for about as many tokens as texts of that total size hold, so that a large batch is not copied as it grows.
+func (s *stream) reserve(texts, bytes int) {
+	const bytesPerToken = 4
+	room := texts*contextSize + bytes/bytesPerToken
+	s.keys, s.places = slices.Grow(s.keys, room), slices.Grow(s.places, room)
 }
 
 // slots hashes a context of at least contextSize keys for every chain.

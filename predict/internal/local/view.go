@@ -11,7 +11,7 @@ import (
 // A Scene is what the person has in front of them when they start a prompt.
 type Scene struct {
 	Conversation, Project, Host string
-	Turns                       []chat.Turn
+	Turns                       []chat.Turn // never changed afterwards
 	Paths                       []string // modified files, best first, relative to the project
 	Mentioned, Deleted          []string // files that were only named, and files that are gone
 	Names                       []string // changed functions
@@ -40,8 +40,26 @@ type View struct {
 // NewView prepares scene. It takes over previous, which may be nil and must not be used again,
 // so that only new turns are read.
 func NewView(previous *View, scene Scene) *View {
+	v := previous
+	if v == nil || !v.scene.sameTurn(scene) {
+		v = readTurns(previous, scene)
+	}
+	v.scene, v.pool = scene, nil
+	v.changed, v.names = changedFiles(scene), firstOf(scene.Names, mostFiles)
+	v.paths = slices.Concat(v.changed, firstOf(scene.Mentioned, mostFiles))
+	v.files = readFiles(v.paths, v.names)
+	return v
+}
+
+// sameTurn reports whether only the files can differ. They arrive while the person types, so they must be cheap to take in.
+func (s Scene) sameTurn(other Scene) bool {
+	return s.Conversation == other.Conversation && s.Project == other.Project && s.Host == other.Host &&
+		len(s.Turns) == len(other.Turns) && len(s.Turns) > 0 && &s.Turns[0] == &other.Turns[0]
+}
+
+func readTurns(previous *View, scene Scene) *View {
 	v := &View{
-		scene: scene, cue: readCue(scene.Turns), book: phrasebookFor(scene.Turns),
+		cue: readCue(scene.Turns), book: phrasebookFor(scene.Turns),
 		project: labelOf(scene.Project), conversation: labelOf(scene.Conversation),
 	}
 	if prompt, ok := chat.Last(scene.Turns, chat.User); ok && learnable(strings.TrimSpace(prompt.Content)) {
@@ -53,9 +71,6 @@ func NewView(previous *View, scene Scene) *View {
 		v.replies = newReading(replySlots)
 	}
 	v.replies.catchUp(scene.Turns)
-	v.changed, v.names = changedFiles(scene), firstOf(scene.Names, mostFiles)
-	v.paths = slices.Concat(v.changed, firstOf(scene.Mentioned, mostFiles))
-	v.files = readFiles(v.paths, v.names)
 	return v
 }
 
