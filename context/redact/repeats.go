@@ -116,24 +116,3 @@ func hiddenAt(text string, found span) bool {
 		return shared >= min(secret.end-secret.start, shortestPart)
 	})
 }
-
-func nearPasswords(texts []string) []string {
-	cues := strings.Split(passwordNames+"|"+eastAsian+"|_pass|_pwd|bearer", "|")
-	hasCue := func(text string) bool {
-		lower := strings.ToLower(text)
-		return slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(lower, cue) }) ||
-			strings.Contains(lower, "://") && strings.Contains(lower, "@")
-	}
-	var places []string
-	for _, text := range texts {
-		if !hasCue(text) {
-			continue
-		}
-		for line := range strings.Lines(text) {
-			if hasCue(line) {
-				places = append(places, line)
-			}
-		}
-	}
-	return places
-}
