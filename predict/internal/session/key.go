@@ -5,7 +5,8 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"io"
+
+	"github.com/cespare/xxhash/v2"
 
 	"predict-lsp/context/chat"
 )
@@ -18,8 +19,7 @@ func Key(id string, turns []chat.Turn) string {
 	hash := sha256.New()
 	_, _ = fmt.Fprintf(hash, "%q %d", id, len(turns)) // a hash takes every write
 	for _, turn := range turns[max(len(turns)-keyTurns, 0):] {
-		_, _ = fmt.Fprintf(hash, "%q %q %q %q %d:", turn.Role, turn.Status, turn.Files, turn.Todos, len(turn.Content))
-		_, _ = io.WriteString(hash, turn.Content)
+		_, _ = fmt.Fprintf(hash, "%q %q %q %q %x:", turn.Role, turn.Status, turn.Files, turn.Todos, xxhash.Sum64String(turn.Content))
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:16])
 }
