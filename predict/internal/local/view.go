@@ -12,10 +12,10 @@ import (
 type Scene struct {
 	Conversation, Project, Host string
 	Turns                       []chat.Turn // never changed afterwards
-	Paths                       []string // modified files, best first, relative to the project
-	Mentioned, Deleted          []string // files that were only named, and files that are gone
-	Names                       []string // changed functions
-	Ungrounded                  bool     // files play no part, not even those that the turns edited
+	Paths                       []string    // modified files, best first, relative to the project
+	Mentioned, Deleted          []string    // files that were only named, and files that are gone
+	Names                       []string    // changed functions
+	Ungrounded                  bool        // files play no part, not even those that the turns edited
 }
 
 // A View is a Scene made ready for prediction. It lasts for one turn.
