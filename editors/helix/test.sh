@@ -42,7 +42,7 @@ normal_mode() {
 
 # A popup row ends in the item's kind. Asking again covers a server that was still starting.
 popup_opens() {
-  on_screen '  text *(▐|'$'\n)' || { press C-x && sleep 1 && false; }
+  on_screen ' text *(▐|'$'\n)' || { press C-x && sleep 1 && false; }
 }
 
 reply() {
@@ -87,5 +87,5 @@ echo "ok    a prompt of one's own is learnt and does not count as accepted"
 
 type_text 'explain how tok'
 await popup_opens
-await on_screen 'tokens[a-z ]*  text'
+await on_screen 'tokens[a-z ]* text'
 echo "ok    the popup continues typed text"
