@@ -11,7 +11,8 @@ return function(test)
       "chat.md",
       { "## User", "fix the parser", "## Assistant", "Fixed. Want me to add tests?", "## User", "" }
     )
-    editor:expect(1, "return #vim.lsp.get_clients({ bufnr = 0 })")
+    -- Neovim asks on entering Insert mode, and starts listening for that a moment after the client attaches.
+    editor:expect(true, "return #vim.api.nvim_get_autocmds({ event = 'InsertEnter', buffer = 0 }) > 0")
     editor:press("Gi")
     local shown
     editor:expect(true, function()
