@@ -101,8 +101,7 @@ test("a new chat never shows the last one's prediction, and switching back does"
   await predict("loyalty", "expire loyalty points after a year");
   await chat.startNew();
   await until(async () => `${await editor.input()} ${await offered()}`, /^(?!.*loyalty points)/);
-  await editor.page.locator(".agent-session-item").first().click();
-  await editor.page.getByText("The loyalty calculation is rewritten.").first().waitFor();
+  await chat.reopen(/loyalty/);
   await chat.focus();
   await type("expire l");
   await until(editor.input, "expire l‸oyalty points after a year");

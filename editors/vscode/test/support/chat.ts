@@ -38,6 +38,19 @@ export class Chat {
     await this.focus();
   }
 
+  /** Opens the past chat that began with `prompt`. The list's order and titles lag, so each entry is tried in turn. */
+  async reopen(prompt: RegExp): Promise<void> {
+    const { page } = this.#editor;
+    const entries = page.locator(".agent-session-item:visible");
+    let tries = 0;
+    await until(async () => {
+      await this.startNew();
+      await entries.first().waitFor();
+      await entries.nth(tries++ % (await entries.count())).click();
+      return page.locator(".interactive-request:visible").first().innerText();
+    }, prompt);
+  }
+
   /** Sends what is in the input. The reply comes when the returned function is called. */
   async send(): Promise<(reply: string) => Promise<void>> {
     const { page, standIn } = this.#editor;
