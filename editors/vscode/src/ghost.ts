@@ -36,7 +36,7 @@ export class Ghost {
   #shown: Shown | undefined;
   /** Set while a key redraws the last answer, so that the server is not asked again. */
   #redraw: { padded: boolean } | undefined;
-  /** The alternative that the user cycled to. It stays first for as long as the server offers it. */
+  /** The id of the alternative that the user cycled to, whose text changes as they type. It stays first while it is offered. */
   #chosen: string | undefined;
 
   constructor(context: vscode.ExtensionContext, server: Server, panel: ChatPanel) {
@@ -77,7 +77,7 @@ export class Ghost {
     const items = emptyBox ? await this.#hold(document, ask, token) : await ask();
     if (!current()) return [];
 
-    const chosen = items.findIndex((item) => item.insertText === this.#chosen);
+    const chosen = items.findIndex((item) => suggestionOf(item)?.id === this.#chosen);
     if (chosen < 0) this.#chosen = undefined;
     const shown = {
       document,
@@ -179,7 +179,7 @@ export class Ghost {
   async #cycle(step: 1 | -1): Promise<void> {
     if (!this.#shown || this.#shown.items.length < 2) return;
     const items = turned(this.#shown.items, step);
-    this.#chosen = suggestionOf(items[0])?.text;
+    this.#chosen = suggestionOf(items[0])?.id;
     this.#show({ ...this.#shown, items });
     await this.#drawAgain({ padded: true });
   }

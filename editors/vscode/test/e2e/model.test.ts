@@ -90,6 +90,14 @@ test("alternatives cycle, and Escape keeps the one on screen away", async () => 
   await until(editor.input, /^show the invoice d(?!.*footer)/);
 });
 
+test("the alternative that was cycled to stays while it is typed through", async () => {
+  await predict("voucher", "list the voucher codes by date", "list the voucher owners by name");
+  await press("Alt+]");
+  await until(editor.input, "‸list the voucher owners by name");
+  await editor.page.keyboard.type("list the vou", { delay: 150 });
+  await until(editor.input, "list the vou‸cher owners by name");
+});
+
 test("Escape clears the empty box and the status bar", async () => {
   await predict("deposit", "cap the deposit at ten percent");
   await press("Escape");
