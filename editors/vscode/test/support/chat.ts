@@ -38,15 +38,13 @@ export class Chat {
     await this.focus();
   }
 
-  /** Opens the past chat that began with `prompt`. The list's order and titles lag, so each entry is tried in turn. */
+  /** Goes back to the newest past chat, which began with `prompt`. */
   async reopen(prompt: RegExp): Promise<void> {
     const { page } = this.#editor;
-    const entries = page.locator(".agent-session-item:visible");
-    let tries = 0;
     await until(async () => {
       await this.startNew();
-      await entries.first().waitFor();
-      await entries.nth(tries++ % (await entries.count())).click();
+      await page.waitForTimeout(2000); // the list catches up only after it has been in view for a while, with no sign
+      await page.locator(".agent-session-item:visible").first().click();
       return page.locator(".interactive-request:visible").first().innerText();
     }, prompt);
   }
