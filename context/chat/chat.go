@@ -28,10 +28,17 @@ type Turn struct {
 	Content      string    `json:"content"`
 	Files        []string  `json:"files,omitempty"` // paths edited, as the transcript spells them
 	Read         []string  `json:"read,omitempty"`  // paths the assistant only read
+	Commands     []Command `json:"commands,omitempty"`
 	Time         time.Time `json:"time,omitzero"`
 	Todos        []string  `json:"todos,omitempty"` // still open when the reply ended
 	Status       Status    `json:"status,omitempty"`
 	Conversation string    `json:"conversation,omitempty"`
+}
+
+// A Command is a shell command that a reply ran. Its line may hold a secret.
+type Command struct {
+	Line   string `json:"line"`
+	Failed bool   `json:"failed,omitempty"` // it exited with an error, or was refused
 }
 
 // A Conversation is the turns of one chat, oldest first. User turns may follow each other.

@@ -11,8 +11,10 @@ import (
 
 // These keep memory flat however long one reply runs.
 const (
-	maxReplyBytes = 1 << 20 // the end of a longer reply is kept
-	maxReplyFiles = 1000
+	maxReplyBytes   = 1 << 20 // the end of a longer reply is kept
+	maxReplyFiles   = 1000
+	maxCommands     = 40 // the last are kept
+	maxCommandBytes = 1000
 )
 
 var noTime time.Time
@@ -38,12 +40,19 @@ type reply struct {
 	text   []byte
 	edits  []edit
 	read   []string
+	runs   []run
 	time   time.Time
 	status chat.Status
 }
 
 // An edit keeps the id of its tool call, since the call may yet fail.
 type edit struct{ call, path string }
+
+// A run is a shell command, with the id of its tool call.
+type run struct {
+	call string
+	chat.Command
+}
 
 // fork returns a copy that emits elsewhere and shares nothing that either will change.
 func (b *builder) fork(emit func(Origin, chat.Turn) error) *builder {
@@ -52,6 +61,7 @@ func (b *builder) fork(emit func(Origin, chat.Turn) error) *builder {
 	c.reply.text = slices.Clone(b.reply.text)
 	c.reply.edits = slices.Clone(b.reply.edits)
 	c.reply.read = slices.Clone(b.reply.read)
+	c.reply.runs = slices.Clone(b.reply.runs)
 	return &c
 }
 
@@ -128,9 +138,36 @@ func (b *builder) hasEdit(call string) bool {
 	return call != "" && slices.ContainsFunc(b.reply.edits, func(e edit) bool { return e.call == call })
 }
 
-// undo forgets the edits of a tool call that failed or was refused.
-func (b *builder) undo(call string) {
+// ran adds a shell command to the reply, unless its tool call has been seen.
+func (b *builder) ran(call, line string) {
+	if line = strings.TrimSpace(line); line != "" && b.runOf(call) == nil {
+		runs := b.reply.runs
+		b.reply.runs = append(runs[max(0, len(runs)+1-maxCommands):], run{strings.Clone(call), chat.Command{Line: shortCommand(line)}})
+	}
+}
+
+// shortCommand leaves out the middle of a long command, which is usually a message or a script.
+func shortCommand(line string) string {
+	const gap, half = " … ", (maxCommandBytes - len(" … ")) / 2
+	if len(line) <= maxCommandBytes {
+		return clean(line)
+	}
+	return strings.ToValidUTF8(line[:half]+gap+line[len(line)-half:], "")
+}
+
+func (b *builder) runOf(call string) *run {
+	if i := slices.IndexFunc(b.reply.runs, func(r run) bool { return r.call == call }); i >= 0 && call != "" {
+		return &b.reply.runs[i]
+	}
+	return nil
+}
+
+// failed notes that a tool call failed or was refused: its edits were not made, and its command did not succeed.
+func (b *builder) failed(call string) {
 	b.reply.edits = slices.DeleteFunc(b.reply.edits, func(e edit) bool { return call != "" && e.call == call })
+	if r := b.runOf(call); r != nil {
+		r.Failed = true
+	}
 }
 
 func (b *builder) looked(path string) {
@@ -144,7 +181,7 @@ func (b *builder) busy() bool { return b.waiting || b.reply.status == chat.Unfin
 func (b *builder) endReply() {
 	r := b.reply
 	b.reply = reply{text: r.text[:0]}
-	if len(r.text)+len(r.edits)+len(r.read) == 0 && r.status == "" {
+	if len(r.text)+len(r.edits)+len(r.read)+len(r.runs) == 0 && r.status == "" {
 		return
 	}
 	turn := chat.Turn{Role: chat.Assistant, Time: r.time, Status: r.status, Todos: slices.Clone(b.todos)}
@@ -158,6 +195,9 @@ func (b *builder) endReply() {
 		if !slices.Contains(turn.Files, path) {
 			turn.Read = append(turn.Read, path)
 		}
+	}
+	for _, run := range r.runs {
+		turn.Commands = append(turn.Commands, run.Command)
 	}
 	b.send(turn)
 }

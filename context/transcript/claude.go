@@ -185,13 +185,13 @@ func (r *claudeReader) typed(out *builder, content gjson.Result, at time.Time) {
 }
 
 func (r *claudeReader) toolResults(out *builder, content, result gjson.Result) {
-	if len(out.reply.edits)+len(r.tasks) == 0 {
+	if len(out.reply.edits)+len(out.reply.runs)+len(r.tasks) == 0 {
 		return
 	}
 	each(content, func(block gjson.Result) {
 		call := block.Get("tool_use_id").Str
-		if out.hasEdit(call) && block.Get("is_error").Bool() {
-			out.undo(call)
+		if (out.hasEdit(call) || out.runOf(call) != nil) && block.Get("is_error").Bool() {
+			out.failed(call)
 		}
 		if i := slices.IndexFunc(r.tasks, func(t claudeTask) bool { return t.call == call }); i >= 0 {
 			number, _ := between(joinedText(block.Get("content")), "#", " ")
@@ -239,6 +239,8 @@ func (r *claudeReader) toolCall(out *builder, block gjson.Result) {
 		out.edited(block.Get("id").Str, block.Get("input.file_path").Str)
 	case "NotebookEdit":
 		out.edited(block.Get("id").Str, block.Get("input.notebook_path").Str)
+	case "Bash", "PowerShell":
+		out.ran(block.Get("id").Str, block.Get("input.command").Str)
 	case "Read":
 		out.looked(block.Get("input.file_path").Str)
 	case "TodoWrite":

@@ -2,6 +2,8 @@ package transcript
 
 import (
 	"cmp"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -85,7 +87,7 @@ func (r *codexReader) event(out *builder, line string) {
 	case "patch_apply_end":
 		readCodexChanges(out, payload(line, "call_id").Str, payload(line, "changes"), payload(line, "success").Type == gjson.False)
 	case "exec_command_end":
-		readCodexCommands(out, payload(line, "parsed_cmd"))
+		readCodexCommand(out, payload(line, "call_id").Str, gjson.Get(line, "payload"))
 	}
 }
 
@@ -102,17 +104,37 @@ func (r *codexReader) completed(out *builder, line string) {
 		status := payload(line, "item.status").Str
 		readCodexChanges(out, payload(line, "item.id").Str, payload(line, "item.changes"), status == "failed" || status == "declined")
 	case "CommandExecution":
-		readCodexCommands(out, payload(line, "item.parsed_cmd"))
+		readCodexCommand(out, payload(line, "item.id").Str, payload(line, "item"))
 	}
 }
 
-func readCodexCommands(out *builder, commands gjson.Result) {
-	each(commands, func(command gjson.Result) {
+// readCodexCommand reads how a command ended.
+func readCodexCommand(out *builder, call string, end gjson.Result) {
+	if end.Get("source").Str == "user_shell" {
+		return
+	}
+	out.ran(call, codexCommandLine(end.Get("command")))
+	if end.Get("exit_code").Int() != 0 || end.Get("status").Str == "declined" {
+		out.failed(call)
+	}
+	each(end.Get("parsed_cmd"), func(command gjson.Result) {
 		if command.Get("type").Str == "read" {
 			out.looked(command.Get("path").Str)
 		}
 	})
 }
+
+// codexCommandLine reads a command that is a line, or a list of words such as "bash", "-lc" and a line.
+func codexCommandLine(command gjson.Result) string {
+	words := stringList(command)
+	if last := len(words) - 1; last >= 2 && slices.Contains([]string{"-c", "-lc", "-Command"}, words[last-1]) {
+		return words[last]
+	}
+	return strings.Join(words, " ")
+}
+
+// codexFailure matches the head of a tool's output when the tool failed.
+var codexFailure = regexp.MustCompile(`^(apply_patch verification failed|patch rejected|exec command rejected|Exit code: -?[1-9]|(.*\n){0,4}Process exited with code -?[1-9])`)
 
 func (r *codexReader) prompt(out *builder, line, text string) {
 	if !whole(line) || hasAnyPrefix(text, "<environment_context>", "<user_instructions>") {
@@ -146,11 +168,10 @@ func (r *codexReader) item(out *builder, line string) {
 		out.mark(chat.Unfinished)
 		readCodexCall(out, line)
 	case "custom_tool_call_output", "function_call_output":
-		if len(out.reply.edits) == 0 {
-			return
-		}
-		if call := payload(line, "call_id").Str; out.hasEdit(call) && hasAnyPrefix(payload(line, "output").Str, "apply_patch verification failed", "patch rejected") {
-			out.undo(call)
+		if call := payload(line, "call_id").Str; out.hasEdit(call) || out.runOf(call) != nil {
+			if head, _, _ := strings.Cut(payload(line, "output").Str, "\nOutput:"); codexFailure.MatchString(head) {
+				out.failed(call)
+			}
 		}
 	case "message":
 		// A !command has no event of its own.
@@ -164,21 +185,20 @@ func (r *codexReader) item(out *builder, line string) {
 }
 
 func readCodexCall(out *builder, line string) {
-	if payload(line, "name").Str == "update_plan" {
-		out.todos = openTodos(gjson.Get(payload(line, "arguments").Str, "plan"), "step")
-		return
+	call, arguments := payload(line, "call_id").Str, gjson.Parse(payload(line, "arguments").Str)
+	switch name := payload(line, "name").Str; {
+	case name == "update_plan":
+		out.todos = openTodos(arguments.Get("plan"), "step")
+	case strings.Contains(line, "*** Begin Patch"): // an argument of apply_patch, or of a shell command that runs it
+		arguments.ForEach(func(_, argument gjson.Result) bool {
+			for _, word := range argument.Array() {
+				readCodexPatch(out, call, word.Str)
+			}
+			return true
+		})
+	case name == "exec_command", name == "shell", name == "shell_command":
+		out.ran(call, cmp.Or(arguments.Get("cmd").Str, codexCommandLine(arguments.Get("command"))))
 	}
-	if !strings.Contains(line, "*** Begin Patch") {
-		return
-	}
-	// The patch is an argument of apply_patch, or of a shell command that runs it.
-	call := payload(line, "call_id").Str
-	gjson.Parse(payload(line, "arguments").Str).ForEach(func(_, argument gjson.Result) bool {
-		for _, word := range argument.Array() {
-			readCodexPatch(out, call, word.Str)
-		}
-		return true
-	})
 }
 
 func readCodexPatch(out *builder, call, text string) {
@@ -193,7 +213,7 @@ func readCodexPatch(out *builder, call, text string) {
 // readCodexChanges reads how a patch ended. The patch itself, if it was logged, has the files in their order.
 func readCodexChanges(out *builder, call string, changes gjson.Result, failed bool) {
 	if failed {
-		out.undo(call)
+		out.failed(call)
 	} else if !out.hasEdit(call) {
 		changes.ForEach(func(path, _ gjson.Result) bool {
 			out.edited(call, path.Str)

@@ -99,6 +99,12 @@ func readTurn(out *builder, record gjson.Result) error {
 		Time:    timeOf(stamp),
 		Status:  statuses[folded(record.Get("status").Str)],
 	}
+	each(record.Get("commands"), func(command gjson.Result) {
+		if line := command.Get("line").Str; line != "" {
+			kept := turn.Commands[max(0, len(turn.Commands)+1-maxCommands):]
+			turn.Commands = append(kept, chat.Command{Line: shortCommand(line), Failed: command.Get("failed").Bool()})
+		}
+	})
 	if content.Type != gjson.String && !content.IsArray() && (turn.Role == chat.User || content.Type != gjson.Null) {
 		return errors.New(`a turn's "content" must be a string`)
 	}

@@ -24,6 +24,7 @@ type piEntry struct {
 	status     chat.Status
 	edits      []edit
 	read       []string
+	runs       []run
 	failedCall string
 }
 
@@ -114,6 +115,8 @@ func parsePiMessage(record gjson.Result) piEntry {
 			switch block.Get("name").Str {
 			case "edit", "write":
 				entry.edits = append(entry.edits, edit{clean(block.Get("id").Str), clean(block.Get("arguments.path").Str)})
+			case "bash":
+				entry.runs = append(entry.runs, run{clean(block.Get("id").Str), chat.Command{Line: shortCommand(block.Get("arguments.command").Str)}})
 			case "read":
 				entry.read = append(entry.read, clean(block.Get("arguments.path").Str))
 			}
@@ -140,7 +143,7 @@ func (e *piEntry) addTo(out *builder) {
 	case "bashExecution":
 		out.command(e.text, e.time)
 	case "toolResult":
-		out.undo(e.failedCall)
+		out.failed(e.failedCall)
 	case "assistant":
 		out.say(e.text, e.time)
 		for _, edit := range e.edits {
@@ -148,6 +151,9 @@ func (e *piEntry) addTo(out *builder) {
 		}
 		for _, path := range e.read {
 			out.looked(path)
+		}
+		for _, run := range e.runs {
+			out.ran(run.call, run.Line)
 		}
 		out.mark(e.status)
 	}

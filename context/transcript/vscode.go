@@ -68,6 +68,12 @@ func readVSCodePart(out *builder, text *strings.Builder, part gjson.Result) {
 				return true
 			})
 		}
+		if terminal, call := part.Get("toolSpecificData"), part.Get("toolCallId").Str; terminal.Get("kind").Str == "terminal" {
+			out.ran(call, cmp.Or(terminal.Get("commandLine.userEdited").Str, terminal.Get("commandLine.original").Str, terminal.Get("command").Str))
+			if terminal.Get("terminalCommandState.exitCode").Int() != 0 {
+				out.failed(call)
+			}
+		}
 		if list := part.Get("toolSpecificData.todoList"); list.IsArray() {
 			out.todos = openTodos(list, "title")
 		}
