@@ -1,12 +1,12 @@
 package files
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"predict-lsp/context/text"
 	"predict-lsp/internal/git"
 )
 
@@ -16,8 +16,6 @@ const (
 )
 
 var (
-	codeExtensions = strings.Fields(`.go .py .pyi .js .jsx .mjs .cjs .ts .tsx .mts .vue .svelte .rs .rb .php .java .kt .kts .scala .swift .dart .cs
-		.c .h .cc .cpp .cxx .hpp .m .lua .sh .bash .zsh .ex .exs .pl .r .jl .zig .nim .vim .groovy`)
 	statementWords = strings.Fields("if else elif for foreach while switch match catch return new throw await yield case with using lock defer go func function super do try assert print not and or in when synchronized")
 
 	// headers match the line that opens a function, and capture its name.
@@ -36,7 +34,7 @@ var (
 // changedFunctions names the functions that hunks add, remove or fall in. It goes by indentation, which suits every
 // language's usual layout and needs no parser.
 func changedFunctions(rel string, lines []string, hunks []git.Hunk) []string {
-	if !slices.Contains(codeExtensions, strings.ToLower(path.Ext(rel))) || len(hunks) == 0 {
+	if !text.IsCode(rel) || len(hunks) == 0 {
 		return nil
 	}
 	var names []string

@@ -11,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"predict-lsp/context/text"
 	"predict-lsp/internal/folder"
 	"predict-lsp/internal/git"
 )
@@ -80,7 +81,7 @@ func (s Snapshot) rank(hints Hints) []*ranked {
 		file.score += editScore + newestEditScore/float64(i+1)
 		file.Kind = cmp.Or(file.Kind, git.Modified)
 	}
-	for _, file := range lookUp(rankings, Paths(hints.Reply)) {
+	for _, file := range lookUp(rankings, text.Paths(hints.Reply)) {
 		file.score += mentionScore
 	}
 	for _, file := range lookUp(rankings, hints.Except) {
