@@ -52,6 +52,7 @@ type Server struct {
 
 	mu       sync.Mutex // guards the rest
 	answer   func(Request) Reply
+	pages    map[string]func(body string) Reply
 	requests []Request
 	arrived  chan struct{} // closed and replaced at each request
 }
@@ -87,7 +88,7 @@ func InMemory(t testing.TB, script ...Reply) *Server {
 }
 
 func newServer(t testing.TB, script []Reply) *Server {
-	s := &Server{t: t, closing: make(chan struct{}), arrived: make(chan struct{})}
+	s := &Server{t: t, closing: make(chan struct{}), arrived: make(chan struct{}), pages: map[string]func(string) Reply{}}
 	s.Script(script...)
 	return s
 }
@@ -123,6 +124,18 @@ func (s *Server) Handle(answer func(Request) Reply) {
 	s.answer = answer
 }
 
+// Serve answers a path of the server's own API, such as Ollama's /api/show. Those requests are not recorded.
+func (s *Server) Serve(path string, answer func(body string) Reply) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.pages[path] = answer
+}
+
+// Page answers a path with fixed JSON.
+func (s *Server) Page(path, content string) {
+	s.Serve(path, func(string) Reply { return Reply{Body: content} })
+}
+
 // Requests returns those received so far.
 func (s *Server) Requests() []Request {
 	s.mu.Lock()
@@ -152,6 +165,17 @@ func (s *Server) Wait(n int) []Request {
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	body, err := io.ReadAll(r.Body)
 	if err != nil {
+		return
+	}
+	s.mu.Lock()
+	page := s.pages[r.URL.Path]
+	s.mu.Unlock()
+	if page != nil {
+		page(string(body)).write(w)
+		return
+	}
+	if r.Method != http.MethodPost || strings.HasSuffix(r.URL.Path, "/api/show") {
+		http.NotFound(w, r)
 		return
 	}
 	var fields struct {

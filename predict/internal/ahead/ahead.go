@@ -150,7 +150,7 @@ func (l *loop) converse(ctx context.Context, t *tree) error {
 			l.reply = strings.TrimSpace(response.Text)
 			return nil
 		}
-		request.Messages = append(request.Messages, model.Message{Role: model.RoleAssistant, Content: response.Text, ToolCalls: response.ToolCalls})
+		request.Messages = append(request.Messages, response.Message())
 		for _, call := range response.ToolCalls {
 			if calls++; calls > l.mode.calls {
 				return capped(l.mode.calls, "tool calls")

@@ -27,6 +27,8 @@ type Message struct {
 	Content    string     `json:"content"`
 	ToolCalls  []ToolCall `json:"toolCalls,omitempty"`  // in an assistant's message
 	ToolCallID string     `json:"toolCallId,omitempty"` // in a tool's message
+
+	verbatim verbatim
 }
 
 // A Tool is a function that the model may call.
@@ -50,6 +52,8 @@ type Request struct {
 	MaxTokens int           // of the answer; room for thinking is added where it is needed
 	JSON      bool          // ask for a JSON object; not every model obeys, so the messages must ask too
 	Timeout   time.Duration // 0 is timeout_ms
+
+	terse bool // the answer is a few short lines, so prose in it is thinking
 }
 
 // A Response is the model's answer. Usage is set even when there is an error.
@@ -58,6 +62,13 @@ type Response struct {
 	ToolCalls []ToolCall
 	CutOff    bool // by MaxTokens
 	Usage     candidate.Usage
+
+	verbatim verbatim
+}
+
+// Message returns the answer as the next request must hold it. Some providers refuse a history without their own additions to it.
+func (r Response) Message() Message {
+	return Message{Role: RoleAssistant, Content: r.Text, ToolCalls: r.ToolCalls, verbatim: r.verbatim}
 }
 
 // Chat redacts a request and sends it, under the same opt-ins and caps as ghost text.

@@ -17,6 +17,7 @@ const (
 	cutOff          = "cut-off"
 	doesNotContinue = "does-not-continue"
 	judgeRejected   = "judge-rejected"
+	thinking        = "thinking"
 )
 
 // mostLines is generous, so that good candidates outlast a preamble or bad ones before them.
@@ -26,42 +27,43 @@ func lazily(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-const thought = `(?:think|thinking|thought|reasoning|reflection)`
-
 var (
-	// A block opens the answer. Its opening tag may have been part of the prompt, and the output cap may have taken its end.
-	reasoningBlock = lazily(`(?is)^\s*(?:<` + thought + `>.*?(?:</` + thought + `>|$)|\[THINK\].*?(?:\[/THINK\]|$)|.*<\|channel\|>final<\|message\|>)\s*`)
-	unopenedBlock  = lazily(`(?ism)\A.*?</` + thought + `>[ \t]*$\s*`)
-	laterBlock     = lazily(`(?is)<` + thought + `>.*?(?:</` + thought + `>|$)|^.*?</` + thought + `>`)
-	codeFence      = lazily("^\\s*```([^`\\s]*)\\s*$")
-	listMarker     = lazily(`^(?:[-*•–>]\s+|\(?\d{1,2}[.):]\s+|\d{1,2}[、．]\s*)`)
-	label          = lazily(`(?i)^[*_]*(?:user|human|me|output|(?:(?:the|next|likely|predicted|suggested|user|user's) )*` +
+	codeFence  = lazily("^\\s*```([^`\\s]*)\\s*$")
+	listMarker = lazily(`^(?:[-*•–>]\s+|\(?\d{1,2}[.):]\s+|\d{1,2}[、．]\s*)`)
+	label      = lazily(`(?i)^[*_]*(?:user|human|me|output|(?:(?:the|next|likely|predicted|suggested|user|user's) )*` +
 		`(?:prompt|message|suggestion|prediction|candidate|guess|answer)|用户|建议|ユーザー)(?: ?#?\d| is| would be)?[*_]*\s*[:：][*_]*\s*`)
 	assistantLabel = lazily(`(?i)^[*_]*(?:assistant|ai|system)[*_]*\s*:`)
 )
 
-// withoutReasoning removes the thoughts that precede an answer, and leaves alone an answer that speaks of such tags.
-func withoutReasoning(text string) string {
-	if end := reasoningBlock().FindStringIndex(text); end != nil {
-		return text[end[1]:]
-	}
-	return unopenedBlock().ReplaceAllString(text, "")
+// A guess is one line of an answer.
+type guess struct {
+	text   string
+	stated float64 // the model's own probability; 0 if it gave none
 }
 
-// candidatesIn returns the candidates of a reply, best first. None means that the model abstained.
-func candidatesIn(response Response, start opening) (texts []string, dropped []candidate.Dropped) {
-	text := laterBlock().ReplaceAllString(response.Text, "")
-	var lines []string
-	if json.Unmarshal([]byte(strings.TrimPrefix(strings.Trim(text, "` \n"), "json")), &lines) != nil {
-		lines = strings.Split(text, "\n")
+// guessesIn returns the guesses of an answer, best first. None means that the model abstained.
+func guessesIn(response Response, start opening) (guesses []guess, dropped []candidate.Dropped) {
+	lines := linesOf(laterBlock().ReplaceAllString(response.Text, ""))
+	if muses(response) {
+		dropped = append(dropped, candidate.Dropped{Text: quote(response.Text, ""), Reason: thinking})
+		lines = conclusion(lines)
 	}
-	inCode := false
+	anyStated, inCode := slices.ContainsFunc(lines, isStated), false
 	for i, raw := range lines {
 		if fence := codeFence().FindStringSubmatch(raw); fence != nil {
 			inCode = !slices.Contains([]string{"", "text", "txt", "plaintext", "markdown", "md"}, fence[1])
 			continue
 		}
-		line := cleanLine(raw)
+		line, p, stated := statedIn(raw)
+		switch {
+		case stated:
+			line = strings.TrimSpace(label().ReplaceAllString(unquote(line), "")) // a number that is left belongs to the prompt
+			raw = line
+		case anyStated:
+			continue // a preamble or a remark
+		default:
+			line = cleanLine(raw)
+		}
 		if line == "" || strings.EqualFold(strings.TrimRight(line, "."), abstain) {
 			continue
 		}
@@ -69,18 +71,52 @@ func candidatesIn(response Response, start opening) (texts []string, dropped []c
 		switch {
 		case response.CutOff && i == len(lines)-1:
 			dropped = append(dropped, candidate.Dropped{Text: line, Reason: cutOff})
-		case inCode, assistantLabel().MatchString(line):
+		case inCode && !stated, assistantLabel().MatchString(line):
 			dropped = append(dropped, candidate.Dropped{Text: line, Reason: guard.AssistantVoice})
 		case !continues:
 			dropped = append(dropped, candidate.Dropped{Text: line, Reason: doesNotContinue})
 		default:
-			texts = append(texts, whole)
+			guesses = append(guesses, guess{whole, p})
 		}
-		if len(texts)+len(dropped) == mostLines {
+		if len(guesses)+len(dropped) == mostLines {
 			break
 		}
 	}
-	return texts, dropped
+	return withinCertainty(guesses), dropped
+}
+
+func linesOf(text string) (lines []string) {
+	if json.Unmarshal([]byte(strings.TrimPrefix(strings.Trim(text, "` \n"), "json")), &lines) != nil {
+		return strings.Split(text, "\n")
+	}
+	return lines
+}
+
+func isStated(line string) bool {
+	_, _, stated := statedIn(line)
+	return stated
+}
+
+// conclusion returns the guesses that end a model's thoughts. Only their probabilities tell them from more thoughts.
+func conclusion(lines []string) []string {
+	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" || codeFence().MatchString(line) })
+	first := len(lines)
+	for first > 0 && isStated(lines[first-1]) {
+		first--
+	}
+	return lines[first:]
+}
+
+// withinCertainty scales down probabilities that add up to more than 1, as a small model's often do: only one prompt is sent.
+func withinCertainty(guesses []guess) []guess {
+	total := 0.0
+	for _, g := range guesses {
+		total += g.stated
+	}
+	for i := range guesses {
+		guesses[i].stated /= max(total, 1)
+	}
+	return guesses
 }
 
 // cleanLine takes off numbering, labels and quotes, however they are nested.

@@ -50,6 +50,7 @@ type Client struct {
 	pausedUntil time.Time
 	missing     map[string]*Error // by model
 	quirks      map[string]quirks // by model
+	isOllama    *bool             // nil until an unnamed server on loopback has been asked
 }
 
 // New returns a client. It does no I/O.
@@ -108,8 +109,7 @@ func (c *Client) refusal(model string) *Error {
 		return problem
 	}
 	if (!c.endpoint.loopback || relayed(model)) && !c.settings.AllowRemote {
-		return &Error{Reason: NeedsAllowRemote, Message: fmt.Sprintf(
-			"Asking %s may send the conversation off this machine. Allow that with `predict-lsp config set allow_remote true`.", c)}
+		return needsAllowRemote(c.String())
 	}
 	if c.endpoint.lent && c.lender == nil {
 		return &Error{Reason: NoLender, Message: "The provider is editor, but no editor lends a model here. Choose another provider."}
@@ -123,6 +123,11 @@ func (c *Client) refusal(model string) *Error {
 		c.pause = nil
 	}
 	return cmp.Or(c.stopped, c.missing[model], c.pause)
+}
+
+func needsAllowRemote(asked string) *Error {
+	return &Error{Reason: NeedsAllowRemote, Message: fmt.Sprintf(
+		"Asking %s may send the conversation off this machine. Allow that with `predict-lsp config set allow_remote true`.", asked)}
 }
 
 func (c *Client) unconfigured() *Error {
@@ -159,7 +164,7 @@ func (c *Client) remember(model string, fault *Error) {
 	case BadKey, NoCredit:
 		news = c.stopped == nil
 		c.stopped = cmp.Or(c.stopped, fault)
-	case BadModel:
+	case BadModel, NeedsAllowRemote:
 		news = c.missing[model] == nil && model != c.endpoint.light
 		c.missing[model] = fault
 	case RateLimited, DailyCap:

@@ -11,16 +11,18 @@ import (
 type Cluster struct {
 	Text      string
 	Votes     int
-	Confirmed bool // the judge chose it
+	Stated    float64 // the mean of the model's own probabilities, where a sample that left it out counts as 0
+	Confirmed bool    // the judge chose it
 }
 
 type vote struct {
-	text          string
+	guess
 	sample, place int
 }
 
-// cluster groups the samples' candidates by meaning. More votes come first, then the better places within the samples.
-func cluster(samples [][]string) []Cluster {
+// cluster groups the samples' candidates by meaning. The likelier by the model's own account come first,
+// then those with more votes, then the better places within the samples.
+func cluster(samples [][]guess) []Cluster {
 	var groups [][]vote
 	// Exact matches are settled first, so that a looser one never takes their place.
 	for _, v := range votesByPlace(samples) {
@@ -50,16 +52,23 @@ func cluster(samples [][]string) []Cluster {
 
 	var clusters []Cluster
 	for _, group := range merged {
-		clusters = append(clusters, Cluster{Text: group[0].text, Votes: len(group)})
+		clusters = append(clusters, Cluster{Text: group[0].text, Votes: len(group), Stated: statedSum(group) / float64(len(samples))})
 	}
 	return clusters
 }
 
-func votesByPlace(samples [][]string) []vote {
+func statedSum(group []vote) (sum float64) {
+	for _, v := range group {
+		sum += v.stated
+	}
+	return sum
+}
+
+func votesByPlace(samples [][]guess) []vote {
 	var votes []vote
-	for sample, texts := range samples {
-		for place, text := range texts {
-			votes = append(votes, vote{text, sample, place})
+	for sample, guesses := range samples {
+		for place, g := range guesses {
+			votes = append(votes, vote{g, sample, place})
 		}
 	}
 	slices.SortStableFunc(votes, func(a, b vote) int { return a.place - b.place })
@@ -79,5 +88,5 @@ func better(a, b []vote) int {
 		}
 		return sum
 	}
-	return cmp.Or(len(b)-len(a), places(a)-places(b))
+	return cmp.Or(cmp.Compare(statedSum(b), statedSum(a)), len(b)-len(a), places(a)-places(b))
 }

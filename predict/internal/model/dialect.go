@@ -13,19 +13,36 @@ import (
 // thinkingTokens is added to the output cap of a model that thinks, since its thoughts count against the cap.
 const thinkingTokens = 2000
 
+// A restraint is how a model's thinking is held back. Each is tried when the one before is refused.
+type restraint int
+
+const (
+	asSet     restraint = iota // off, unless the settings allow it
+	lowEffort                  // it cannot be turned off
+	unbridled                  // the model takes none of these fields
+)
+
 // quirks are what a model's refusals have taught about it.
 type quirks struct {
-	plain  bool // it refuses the optional fields
-	newCap bool // it wants max_completion_tokens
-	thinks bool // it thinks whatever it is told
+	restraint restraint
+	noJSON    bool // it refuses response_format
+	newCap    bool // it wants max_completion_tokens
+	thinks    bool // it thinks whatever it is told
+	responses bool // it calls tools only through OpenAI's Responses API
+}
+
+func (q quirks) with(other quirks) quirks {
+	return quirks{max(q.restraint, other.restraint), q.noJSON || other.noJSON, q.newCap || other.newCap, q.thinks || other.thinks, q.responses || other.responses}
 }
 
 // A body is a request as it is sent: the library's fields and those it lacks.
 type body struct {
 	openai.ChatCompletionRequest
-	MaxOutput int               `json:"max_tokens,omitempty"` // deprecated in the library, but the only cap that most providers know
-	Reasoning map[string]string `json:"reasoning,omitempty"`
-	Thinking  map[string]any    `json:"thinking,omitempty"`
+	Messages     []map[string]any  `json:"messages"`             // the library's drop the fields that it does not know
+	MaxOutput    int               `json:"max_tokens,omitempty"` // deprecated in the library, but the only cap that most providers know
+	Reasoning    map[string]string `json:"reasoning,omitempty"`
+	Thinking     map[string]any    `json:"thinking,omitempty"`
+	OutputConfig map[string]string `json:"output_config,omitempty"`
 }
 
 func (b body) encode() []byte {
@@ -40,15 +57,18 @@ func (b body) outputCap() int { return b.MaxOutput + b.MaxCompletionTokens }
 func (c *Client) compose(r Request, q quirks) body {
 	var b body
 	b.Model, b.Messages, b.Tools = r.Model, wireMessages(r.Messages), wireTools(r.Tools)
-	thinks := q.thinks || c.settings.Thinking
+	thinks := q.thinks || q.restraint != asSet
 	switch {
-	case q.plain:
-	case c.settings.Thinking:
+	case q.restraint == unbridled:
+	case q.restraint == lowEffort:
+		b.thinkLittle(c.endpoint.provider)
+	case c.settings.Thinking && (len(r.Tools) == 0 || !openAIReasoner().MatchString(r.Model)): // those take tools only with thinking off
 		b.allowThinking(c.endpoint.provider)
+		thinks = true
 	default:
 		thinks = !b.forbidThinking(c.endpoint.provider) || thinks
 	}
-	if r.JSON && !q.plain && c.endpoint.provider != "anthropic" {
+	if r.JSON && !q.noJSON && c.endpoint.provider != "anthropic" {
 		b.ResponseFormat = &openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject}
 	}
 	if thinks {
@@ -95,6 +115,18 @@ func (b *body) allowThinking(provider string) {
 	}
 }
 
+// thinkLittle asks for the least effort of a model that always thinks.
+func (b *body) thinkLittle(provider string) {
+	switch provider {
+	case "openrouter":
+		b.Reasoning = map[string]string{"effort": "low"}
+	case "anthropic": // its compatible endpoint ignores reasoning_effort
+		b.Thinking, b.OutputConfig = map[string]any{"type": "adaptive"}, map[string]string{"effort": "low"}
+	default:
+		b.ReasoningEffort = "low"
+	}
+}
+
 func geminiEffort(model string) string {
 	switch {
 	case strings.Contains(model, "-pro"):
@@ -118,14 +150,20 @@ func openAIEffort(model string) string {
 // adapt returns the quirks that would avoid the fault which sent met. They equal q if none would.
 func adapt(q quirks, sent body, fault *Error) quirks {
 	refused := fault.status == http.StatusBadRequest || fault.status == http.StatusUnprocessableEntity
-	optional := sent.ReasoningEffort != "" || sent.ResponseFormat != nil || len(sent.Reasoning)+len(sent.Thinking)+len(sent.ChatTemplateKwargs) > 0
+	restrained := sent.ReasoningEffort != "" || len(sent.Reasoning)+len(sent.Thinking)+len(sent.ChatTemplateKwargs) > 0
 	switch {
 	case fault.Reason == EmptyReply && fault.detail == thoughtsOnly && sent.outputCap() < thinkingTokens:
 		q.thinks = true
 	case refused && sent.MaxOutput > 0 && strings.Contains(fault.detail, "max_completion_tokens"):
 		q.newCap = true
-	case refused && optional && mentions(fault.detail, "reasoning", "think", "response_format", "json", "template_kwargs"):
-		q.plain = true
+	case refused && len(sent.Tools) > 0 && sent.ReasoningEffort != "none" && mentions(fault.detail, "/responses", "responses api"):
+		q.responses = true
+	case refused && sent.ResponseFormat != nil && mentions(fault.detail, "response_format", "json"):
+		q.noJSON = true
+	case refused && restrained && mentions(fault.detail, "reasoning", "think", "effort", "output_config", "template_kwargs"):
+		if q.restraint++; sent.ReasoningEffort == "low" || sent.Reasoning["effort"] == "low" {
+			q.restraint = unbridled
+		}
 	}
 	return q
 }
@@ -138,27 +176,4 @@ func mentions(text string, words ...string) bool {
 		}
 	}
 	return false
-}
-
-func wireMessages(messages []Message) []openai.ChatCompletionMessage {
-	wire := make([]openai.ChatCompletionMessage, len(messages))
-	for i, m := range messages {
-		wire[i] = openai.ChatCompletionMessage{Role: m.Role, Content: m.Content, ToolCallID: m.ToolCallID}
-		for _, call := range m.ToolCalls {
-			wire[i].ToolCalls = append(wire[i].ToolCalls, openai.ToolCall{
-				ID: call.ID, Type: openai.ToolTypeFunction, Function: openai.FunctionCall{Name: call.Name, Arguments: call.Arguments},
-			})
-		}
-	}
-	return wire
-}
-
-func wireTools(tools []Tool) []openai.Tool {
-	var wire []openai.Tool
-	for _, tool := range tools {
-		wire = append(wire, openai.Tool{Type: openai.ToolTypeFunction, Function: &openai.FunctionDefinition{
-			Name: tool.Name, Description: tool.Description, Parameters: json.RawMessage(tool.Parameters),
-		}})
-	}
-	return wire
 }

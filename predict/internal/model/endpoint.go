@@ -2,9 +2,12 @@ package model
 
 import (
 	"cmp"
+	"net/http"
 	"net/netip"
 	"net/url"
 	"strings"
+
+	"github.com/sashabaranov/go-openai"
 
 	"predict-lsp/internal/settings"
 )
@@ -22,7 +25,7 @@ var presets = map[string]preset{
 	"anthropic":  {baseURL: "https://api.anthropic.com/v1", light: "claude-haiku-4-5", keyVariable: "ANTHROPIC_API_KEY"},
 	"gemini":     {baseURL: "https://generativelanguage.googleapis.com/v1beta/openai", light: "gemini-3.1-flash-lite", keyVariable: "GEMINI_API_KEY"},
 	"openrouter": {baseURL: "https://openrouter.ai/api/v1", light: "openai/gpt-6-luna", keyVariable: "OPENROUTER_API_KEY"},
-	"deepseek":   {baseURL: "https://api.deepseek.com", light: "deepseek-v4-flash", keyVariable: "DEEPSEEK_API_KEY"},
+	"deepseek":   {baseURL: "https://api.deepseek.com", light: "deepseek-flash", keyVariable: "DEEPSEEK_API_KEY"},
 	"ollama":     {baseURL: "http://127.0.0.1:11434/v1", oneAtATime: true},
 	"llama.cpp":  {baseURL: "http://127.0.0.1:8080/v1", oneAtATime: true},
 }
@@ -88,10 +91,31 @@ func isLoopback(host string) bool {
 	return err == nil && address.IsLoopback() || strings.EqualFold(host, "localhost")
 }
 
-// relayed reports whether the name is one that a local Ollama passes on to its hosted service.
-func relayed(model string) bool {
-	_, tag, _ := strings.Cut(model, ":")
-	return tag == "cloud" || strings.HasSuffix(tag, "-cloud")
+// beside returns the address of another path on the endpoint's server, in place of the end of its own.
+func (e endpoint) beside(end, path string) *url.URL {
+	address := *e.url
+	address.Path = strings.TrimSuffix(strings.TrimSuffix(address.Path, completionsPath), end) + path
+	return &address
+}
+
+// headers carry the key the way that the endpoint wants it.
+func (e endpoint) headers(key string) http.Header {
+	header := http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json"}}
+	switch {
+	case key == "":
+	case e.azure() && !strings.HasPrefix(key, "eyJ"): // an Entra token, which is a JWT, stays a bearer token
+		header.Set(openai.AzureAPIKeyHeader, key)
+	default:
+		header.Set("Authorization", "Bearer "+key)
+	}
+	return header
+}
+
+var azureHost = lazily(`(?i)\.(?:openai|cognitiveservices|services\.ai)\.azure\.(?:com|us|cn)$|\.api\.cognitive\.microsoft\.com$`)
+
+// azure also knows Azure OpenAI behind a gateway, by its paths.
+func (e endpoint) azure() bool {
+	return azureHost().MatchString(e.url.Hostname()) || strings.Contains(e.url.Path, "/openai/deployments/") || e.url.Query().Has("api-version")
 }
 
 // shownURL is the URL without the parts that can hold a key.

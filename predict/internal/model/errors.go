@@ -27,6 +27,7 @@ const (
 	RateLimited = "rate-limited"
 	TimedOut    = "model-timeout"
 	Unreachable = "model-unreachable"
+	SmallWindow = "model-window"
 	EmptyReply  = "model-empty"
 	Failed      = "model-failed"
 )

@@ -39,7 +39,7 @@ func TestPassingFaults(t *testing.T) {
 		"not JSON":         {modeltest.Reply{Body: "<html>"}, Failed},
 		"no choices":       {modeltest.Reply{Body: "{}"}, EmptyReply},
 		"only thinking":    {modeltest.OnlyThinking(), EmptyReply},
-		"too long":         {modeltest.Error(400, "this model's context is 512 tokens"), Failed},
+		"too long":         {modeltest.Error(400, "this model's context is 512 tokens"), SmallWindow},
 		"moderation block": {modeltest.Error(403, "input was flagged"), Failed},
 	} {
 		t.Run(name, func(t *testing.T) {

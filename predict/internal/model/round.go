@@ -19,6 +19,7 @@ import (
 type Round struct {
 	Clusters []Cluster // best first; none when the model abstained
 	Samples  int       // those that were answered
+	Mused    bool      // it wrote its thoughts into an answer
 	Dropped  []candidate.Dropped
 	Usage    candidate.Usage // set even when there is an error
 }
@@ -39,14 +40,14 @@ func (c *Client) Continue(ctx context.Context, in brief.Input, typed string) (Ro
 	responses, errs := c.sample(ctx, request, c.samples(typed))
 
 	var round Round
-	var samples [][]string
+	var samples [][]guess
 	for i, response := range responses {
 		round.Usage = round.Usage.Plus(response.Usage)
 		if errs[i] != nil {
 			continue
 		}
-		texts, dropped := candidatesIn(response, start)
-		samples = append(samples, texts)
+		guesses, dropped := guessesIn(response, start)
+		samples, round.Mused = append(samples, guesses), round.Mused || muses(response)
 		for _, d := range dropped {
 			if !slices.Contains(round.Dropped, d) {
 				round.Dropped = append(round.Dropped, d)

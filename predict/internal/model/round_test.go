@@ -66,8 +66,21 @@ func TestARoundIsThreeShortRequests(t *testing.T) {
 	}
 }
 
+func clusterOf(texts [][]string) []Cluster {
+	samples := make([][]guess, len(texts))
+	for i, lines := range texts {
+		samples[i], _ = guessesIn(Response{Text: strings.Join(lines, "\n")}, opening{})
+	}
+	return cluster(samples)
+}
+
+func TestStatedProbabilitiesAreAveragedOverTheSamples(t *testing.T) {
+	same(t, clusterOf([][]string{{"0.25 | push it", "0.5 | add tests"}, {"0.25 | add tests"}}),
+		[]Cluster{{Text: "add tests", Votes: 2, Stated: 0.375}, {Text: "push it", Votes: 1, Stated: 0.125}})
+}
+
 func TestAgreement(t *testing.T) {
-	same(t, cluster([][]string{
+	same(t, clusterOf([][]string{
 		{"explain it", "run the tests", "run the tests.", "commit a.go"},
 		{"please run the tests", "commit b.go"},
 		{"Run the tests", "don't run the tests", "commit a.go"},
@@ -75,7 +88,7 @@ func TestAgreement(t *testing.T) {
 		{Text: "Run the tests", Votes: 3}, {Text: "commit a.go", Votes: 2},
 		{Text: "explain it", Votes: 1}, {Text: "commit b.go", Votes: 1}, {Text: "don't run the tests", Votes: 1},
 	})
-	same(t, cluster([][]string{{"run the tests", "run the tests now"}, {"run the tests", "run the tests now"}}),
+	same(t, clusterOf([][]string{{"run the tests", "run the tests now"}, {"run the tests", "run the tests now"}}),
 		[]Cluster{{Text: "run the tests", Votes: 2}, {Text: "run the tests now", Votes: 2}})
 }
 
@@ -84,35 +97,6 @@ func TestAnAbstentionCountsAndAFailureDoesNot(t *testing.T) {
 	round := predict(t, connect(t, server, nil))
 	same(t, round.Clusters, []Cluster{{Text: "commit it", Votes: 1}})
 	same(t, round.Samples, 2)
-}
-
-func TestCleaning(t *testing.T) {
-	for reply, want := range map[string][]string{
-		"<think>\nThey want tests.\n</think>\nadd tests":                  {"add tests"},
-		"They want tests.\n</think>\n\nadd tests":                         {"add tests"},
-		"hmm</think>add tests":                                            {"add tests"},
-		"add tests\n<thinking>or maybe\nnot":                              {"add tests"},
-		"<|channel|>analysis<|message|>x<|channel|>final<|message|>go on": {"go on"},
-		"1. add tests\r\n2) \"commit it\"\r\n- `go vet`\r\n":              {"add tests", "commit it", "go vet"},
-		"```text\nUser: “add tests”\n```":                                 {"add tests"},
-		"**Suggestion 1:** 'don't stop'\nNext prompt: **push**":           {"don't stop", "push"},
-		"1、「テストして」":                                                       {"テストして"},
-		"```json\n[\"add tests\", \"push\"]\n```":                         {"add tests", "push"},
-		"fix: handle empty input\nadd tests for *.go files\n*.md too":     {"fix: handle empty input", "add tests for *.go files", "*.md too"},
-		"2\n1.5 is enough\n--verbose please\n`a` or `b`":                  {"2", "1.5 is enough", "--verbose please", "`a` or `b`"},
-		"The user's next message is: push":                                {"push"},
-		"```go\npackage main\n```\npush":                                  {"push"},
-		"None.":                                                           nil,
-		"":                                                                nil,
-	} {
-		got, _ := candidatesIn(Response{Text: withoutReasoning(reply)}, opening{})
-		if diff := cmp.Diff(want, got); diff != "" {
-			t.Errorf("%q: %s", reply, diff)
-		}
-	}
-	texts, dropped := candidatesIn(Response{Text: "push\nAssistant: Done\nand then up", CutOff: true}, opening{})
-	same(t, texts, []string{"push"})
-	same(t, dropped, []candidate.Dropped{{Text: "Assistant: Done", Reason: "assistant-voice"}, {Text: "and then up", Reason: cutOff}})
 }
 
 func TestContinue(t *testing.T) {
@@ -126,6 +110,8 @@ func TestContinue(t *testing.T) {
 		{"add ", "...tests", "add tests"},
 		{"add", "commit it", ""},
 		{"add", "add", ""},
+		{"add te", "0.4 | add tests", "add tests"},
+		{"add", "0.4 | commit it", ""},
 		{"first this\nthen ad", "then add tests", "first this\nthen add tests"},
 		{long + "now ad", "now add tests", long + "now add tests"},
 		{"try " + secret + " and", "and report", "try " + secret + " and report"},

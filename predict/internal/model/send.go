@@ -71,8 +71,7 @@ func (c *Client) quirksOf(model string) quirks {
 func (c *Client) learn(model string, q quirks) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	old := c.quirks[model]
-	c.quirks[model] = quirks{old.plain || q.plain, old.newCap || q.newCap, old.thinks || q.thinks}
+	c.quirks[model] = c.quirks[model].with(q)
 }
 
 // send makes one request, within the daily caps.
@@ -82,7 +81,15 @@ func (c *Client) send(ctx context.Context, r Request, q quirks, key string) (Res
 	}
 	r.Messages = withoutKey(r.Messages, key)
 	b := c.compose(r, q)
-	input, now := estimateTokens(len(b.encode())), time.Now()
+	size := len(b.encode())
+	hosted, err := c.askOllama(ctx, r.Model, key)
+	if err == nil {
+		err = hosted.admits(size)
+	}
+	if err != nil {
+		return Response{}, err
+	}
+	input, now := estimateTokens(size), time.Now()
 	settle, granted := c.caps.Reserve(ctx, now, input+b.outputCap())
 	if !granted {
 		fault := c.capReached()
@@ -90,19 +97,25 @@ func (c *Client) send(ctx context.Context, r Request, q quirks, key string) (Res
 		return Response{}, fault
 	}
 
-	var completion openai.ChatCompletionResponse
-	var err error
-	if c.endpoint.lent {
-		completion, err = c.borrow(ctx, r, b.outputCap())
-	} else {
-		completion, err = c.post(ctx, b, key)
+	var answer completion
+	switch {
+	case c.endpoint.lent:
+		answer, err = c.borrow(ctx, r, b.outputCap())
+	case q.responses && len(r.Tools) > 0:
+		answer, err = c.respond(ctx, r, b, key)
+	default:
+		answer, err = c.post(ctx, b, key)
 	}
 	response := Response{}
 	if err == nil {
-		response, err = read(completion)
+		response, err = read(answer, r)
 	}
-	response.Usage = c.usage(completion.Usage, input, response.Text, err)
+	response.Usage = c.usage(answer.Usage, input, response.Text, err)
 	settle(response.Usage)
+	if err == nil && hosted.mayHaveCut(size, answer.Usage.PromptTokens) {
+		hosted.window = cmp.Or(c.ollamaWindow(ctx, r.Model, key), max(ollamaDefaultWindow, answer.Usage.PromptTokens))
+		err = hosted.admits(size)
+	}
 	return response, err
 }
 
@@ -122,33 +135,39 @@ func (c *Client) usage(reported openai.Usage, input int, text string, err error)
 	return used
 }
 
-func (c *Client) borrow(ctx context.Context, r Request, maxTokens int) (openai.ChatCompletionResponse, error) {
+func (c *Client) borrow(ctx context.Context, r Request, maxTokens int) (answer completion, err error) {
 	text, err := c.lender.Complete(ctx, r.Model, r.Messages, maxTokens)
 	switch {
 	case err != nil && ctx.Err() != nil:
-		return openai.ChatCompletionResponse{}, context.Cause(ctx)
+		return answer, context.Cause(ctx)
 	case err != nil:
-		return openai.ChatCompletionResponse{}, &Error{Reason: Unreachable, Message: "The editor's model gave no answer: " + quote(err.Error(), "") + "."}
+		return answer, &Error{Reason: Unreachable, Message: "The editor's model gave no answer: " + quote(err.Error(), "") + "."}
 	}
-	return openai.ChatCompletionResponse{Choices: []openai.ChatCompletionChoice{{Message: openai.ChatCompletionMessage{Content: text}}}}, nil
+	answer.Choices = []openai.ChatCompletionChoice{{Message: openai.ChatCompletionMessage{Content: text}}}
+	return answer, nil
 }
 
 const thoughtsOnly = "thoughts only"
 
-func read(completion openai.ChatCompletionResponse) (Response, error) {
-	if len(completion.Choices) == 0 {
+func read(answer completion, r Request) (Response, error) {
+	if len(answer.Choices) == 0 {
 		return Response{}, &Error{Reason: EmptyReply, Message: "The endpoint's answer held no completion. Check base_url and model."}
 	}
-	choice := completion.Choices[0]
+	choice := answer.Choices[0]
 	text := choice.Message.Content
 	for _, part := range choice.Message.MultiContent {
 		text += part.Text
 	}
-	response := Response{Text: withoutReasoning(text), CutOff: choice.FinishReason == openai.FinishReasonLength}
+	response := Response{Text: withoutReasoning(text), CutOff: choice.FinishReason == openai.FinishReasonLength, verbatim: answer.verbatim}
+	if len(r.Tools) == 0 { // a draft's reply is never ghost text, and may well speak of such tokens
+		turn := withoutControlTokens(text)
+		response.CutOff = response.CutOff && (turn == "" || strings.HasSuffix(text, turn))
+		response.Text = turn
+	}
 	for _, call := range choice.Message.ToolCalls {
 		response.ToolCalls = append(response.ToolCalls, ToolCall{call.ID, call.Function.Name, call.Function.Arguments})
 	}
-	if response.CutOff && strings.TrimSpace(response.Text) == "" && len(response.ToolCalls) == 0 {
+	if silent := strings.TrimSpace(response.Text) == "" && len(response.ToolCalls) == 0; response.CutOff && (silent || r.terse && muses(response)) {
 		return response, &Error{Reason: EmptyReply, detail: thoughtsOnly,
 			Message: "The model spent its whole answer on thinking. Set provider, which turns thinking off, or choose a model that does not think."}
 	}

@@ -47,55 +47,74 @@ func stayOnLoopback(_, address string, _ syscall.RawConn) error {
 	return nil
 }
 
-// post sends one request over HTTP.
-func (c *Client) post(ctx context.Context, b body, key string) (openai.ChatCompletionResponse, error) {
-	config := openai.DefaultConfig(key)
-	config.HTTPClient = exchange{c, b, key}
-	response, err := openai.NewClientWithConfig(config).CreateChatCompletion(ctx, b.ChatCompletionRequest)
-	if err != nil && ctx.Err() != nil {
-		return response, context.Cause(ctx)
-	}
-	if _, known := errors.AsType[*Error](err); err != nil && !known {
-		return response, &Error{Reason: Failed, Message: fmt.Sprintf(
-			"%s gave no chat completion: %s. Check base_url and model.", c.endpoint.shownURL(), quote(err.Error(), key))}
-	}
-	return response, err
+// A completion is an answer as the library reads it, and what the library leaves out.
+type completion struct {
+	openai.ChatCompletionResponse
+	verbatim verbatim
 }
 
-// An exchange is the library's HTTP client for one request. It sends the fields that the library lacks, bounds the
+// post sends one request for a chat completion.
+func (c *Client) post(ctx context.Context, b body, key string) (completion, error) {
+	config, through := openai.DefaultConfig(key), &exchange{client: c, model: b.Model, key: key, body: b.encode()}
+	config.HTTPClient = through
+	// The library is shown only the model: its own checks refuse requests that the provider may take, or would explain.
+	response, err := openai.NewClientWithConfig(config).CreateChatCompletion(ctx, openai.ChatCompletionRequest{Model: b.Model})
+	if _, known := errors.AsType[*Error](err); err != nil && !known && ctx.Err() == nil {
+		err = &Error{Reason: Failed, Message: fmt.Sprintf(
+			"%s gave no chat completion: %s. Check base_url and model.", c.endpoint.shownURL(), quote(err.Error(), key))}
+	} else if err != nil && ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	return completion{response, verbatimIn(gjson.GetBytes(through.received, "choices.0.message"))}, err
+}
+
+// An exchange is one request over HTTP, and the library's client for it. It sends the fields that the library lacks, bounds the
 // response, and sees the faults that the library hides: Retry-After, and an error under status 200.
 type exchange struct {
-	client *Client
-	body   body
-	key    string
+	client     *Client
+	model, key string
+	body       []byte // nil for a GET
+	received   []byte
 }
 
-func (e exchange) Do(prepared *http.Request) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(prepared.Context(), http.MethodPost, e.client.endpoint.url.String(), bytes.NewReader(e.body.encode()))
-	if err != nil {
+func (e *exchange) Do(prepared *http.Request) (*http.Response, error) {
+	if err := e.with(prepared.Context(), e.client.endpoint.url); err != nil {
 		return nil, err
 	}
-	request.Header = prepared.Header
-	response, err := e.client.http.Do(request)
-	if err != nil {
-		return nil, e.unreachable(err)
-	}
-	defer response.Body.Close()
-	content, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, largestResponse))
-	if _, endless := errors.AsType[*http.MaxBytesError](err); endless {
-		return nil, &Error{Reason: Failed, Message: fmt.Sprintf("The model's answer passed the limit of %d MiB.", largestResponse>>20)}
-	} else if err != nil {
-		return nil, e.unreachable(err)
-	}
-	if fault := e.fault(response, content); fault != nil {
-		return nil, fault
-	}
-	read := *response
-	read.Body = io.NopCloser(bytes.NewReader(content))
-	return &read, nil
+	return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(bytes.NewReader(e.received))}, nil
 }
 
-func (e exchange) unreachable(err error) *Error {
+// with sends the body to an address on the endpoint's host.
+func (e *exchange) with(ctx context.Context, address *url.URL) error {
+	method := http.MethodPost
+	if e.body == nil {
+		method = http.MethodGet
+	}
+	request, err := http.NewRequestWithContext(ctx, method, address.String(), bytes.NewReader(e.body))
+	if err != nil {
+		return err
+	}
+	request.Header = e.client.endpoint.headers(e.key)
+	response, err := e.client.http.Do(request)
+	if err == nil {
+		defer response.Body.Close()
+		e.received, err = io.ReadAll(http.MaxBytesReader(nil, response.Body, largestResponse))
+	}
+	switch _, endless := errors.AsType[*http.MaxBytesError](err); {
+	case endless:
+		return &Error{Reason: Failed, Message: fmt.Sprintf("The model's answer passed the limit of %d MiB.", largestResponse>>20)}
+	case err != nil && ctx.Err() != nil:
+		return context.Cause(ctx)
+	case err != nil:
+		return e.unreachable(err)
+	}
+	if fault := e.fault(response, e.received); fault != nil {
+		return fault
+	}
+	return nil
+}
+
+func (e *exchange) unreachable(err error) *Error {
 	if withURL, ok := errors.AsType[*url.Error](err); ok {
 		err = withURL.Err // the URL can hold a key
 	}
@@ -104,7 +123,7 @@ func (e exchange) unreachable(err error) *Error {
 }
 
 // fault returns what is wrong with a response, or nil.
-func (e exchange) fault(response *http.Response, content []byte) *Error {
+func (e *exchange) fault(response *http.Response, content []byte) *Error {
 	status := response.StatusCode
 	reported := firstOf(content, "error", "0.error")
 	if status == http.StatusOK {
@@ -121,7 +140,9 @@ func (e exchange) fault(response *http.Response, content []byte) *Error {
 	case BadKey:
 		fault.Message = said + " No more requests are sent. Set PREDICT_LSP_API_KEY or api_key_command, and restart the editor."
 	case BadModel:
-		fault.Message = fmt.Sprintf("%s No more requests are sent for %s. Check model and base_url, which usually ends in /v1.", said, e.body.Model)
+		fault.Message = fmt.Sprintf("%s No more requests are sent for %s. Check model and base_url, which usually ends in /v1.", said, e.model)
+	case SmallWindow:
+		fault.Message = said + " The model's context window is too small for this request. Enlarge it, or choose another model."
 	case NoCredit:
 		fault.Message = said + " No more requests are sent. Add credit with the provider, and restart the editor."
 	case RateLimited:
@@ -153,6 +174,8 @@ func classify(status int, words, retryAfter string) string {
 		return NoCredit
 	case status == http.StatusTooManyRequests, status == http.StatusServiceUnavailable && retryAfter != "":
 		return RateLimited
+	case mentions(words, "context length", "context size", "context window", "context is ", "prompt is too long", "input token count"):
+		return SmallWindow
 	case status == http.StatusNotFound, vague && mentions(words, "model not found", "invalid model", "unknown model", "valid model", "access to model"),
 		vague && mentions(words, "model") && mentions(words, "not found", "not exist"):
 		return BadModel
