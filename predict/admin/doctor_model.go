@@ -3,22 +3,14 @@ package admin
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
-	"predict-lsp/context/brief"
-	"predict-lsp/context/chat"
 	"predict-lsp/internal/settings"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/model"
 	"predict-lsp/predict/internal/store"
 )
-
-var madeUp = brief.Input{Turns: []chat.Turn{
-	{Role: chat.User, Content: "the date parser crashes on an empty string"},
-	{Role: chat.Assistant, Content: "It now returns an error for empty input. Shall I add a test for that?"},
-}}
 
 func checkModel(ctx context.Context, config settings.Settings, tell func(Health, string)) {
 	reason, message := model.New(model.Options{Settings: config}).Unavailable()
@@ -29,6 +21,9 @@ func checkModel(ctx context.Context, config settings.Settings, tell func(Health,
 		return
 	case model.NoLender:
 		tell(Warning, "The editor lends the model, so only its status command can check it.")
+		if config.Ahead != "off" {
+			tell(Problem, "A model that the editor lends cannot call tools, so it cannot work ahead. Choose another provider, or set ahead to off.")
+		}
 		return
 	default:
 		tell(Problem, message)
@@ -65,24 +60,25 @@ func probe(ctx context.Context, options model.Options, tell func(Health, string)
 		}
 		took[i] = time.Since(start)
 	}
-	tell(Healthy, fmt.Sprintf("%s answered with a latency of %d ms, then %d ms. Cache share of the repeat: %s.",
-		client, took[0].Milliseconds(), took[1].Milliseconds(), cacheShare(round.Usage)))
+	health, verdict := judgeAnswer(round, config)
+	tell(health, fmt.Sprintf("%s answered with a latency of %d ms, then %d ms. Cache share of the repeat: %s. %s",
+		client, took[0].Milliseconds(), took[1].Milliseconds(), cacheShare(round.Usage), verdict))
 	if min(took[0], took[1]) > time.Duration(config.WaitMS)*time.Millisecond && config.WaitMS > 0 {
 		tell(Warning, "That is longer than wait_ms, so its predictions will come late. Choose a faster model, or set brief to compact.")
 	}
 	if !client.Local() && strings.HasPrefix(config.BaseURL, "http://") {
 		tell(Warning, "base_url starts with http://, so conversations and the key cross the network unencrypted. Use https://.")
 	}
-	for _, other := range slices.Compact([]string{config.JudgeModel, config.AheadModel}) {
-		if other == "" {
-			continue
-		}
-		hello := model.Request{Model: other, MaxTokens: 16, Messages: []model.Message{{Role: model.RoleUser, Content: "Say OK."}}}
+	if config.JudgeModel != "" {
+		hello := model.Request{Model: config.JudgeModel, MaxTokens: 16, Messages: asking("Say OK.")}
 		if _, err := client.Chat(ctx, hello); err != nil {
 			tell(Problem, err.Error())
 		} else {
-			tell(Healthy, other+" answered too.")
+			tell(Healthy, config.JudgeModel+" answered too.")
 		}
+	}
+	if config.Ahead != "off" {
+		tell(tryTools(ctx, client, config))
 	}
 }
 

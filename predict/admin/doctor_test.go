@@ -78,6 +78,47 @@ func TestDoctorProbesTheModel(t *testing.T) {
 	}
 }
 
+func TestDoctorJudgesTheAnswer(t *testing.T) {
+	patient(t)
+	server := modeltest.New(t)
+	t.Setenv("PREDICT_LSP_BASE_URL", server.URL)
+	t.Setenv("PREDICT_LSP_MODEL", "small")
+	const thoughts = "Okay, so the user wants a guess.\nMaybe\n"
+	for answer, want := range map[string][]string{
+		"0.7 | yes, add the test":         {"ok model: small", `it guessed "yes, add the test"`},
+		"yes, add the test":               {"ok model: small", "no probability"},
+		thoughts:                          {"problem model: small", "cannot stop thinking"},
+		thoughts + "0.7 | yes":            {"warning model: small", "cannot stop thinking"},
+		"I'll add the test for you.":      {"problem model: small", "assistant-voice"},
+		"I'll add the test for you.\nyes": {"warning model: small", "assistant-voice"},
+		"NONE":                            {"warning model: small", "no guess"},
+		" ":                               {"problem model: small", "empty"},
+	} {
+		server.Script(modeltest.Text(answer))
+		diagnose(t, t.TempDir(), want...)
+	}
+}
+
+func TestDoctorTriesAToolCall(t *testing.T) {
+	patient(t)
+	server := modeltest.New(t, modeltest.Text("yes"))
+	t.Setenv("PREDICT_LSP_BASE_URL", server.URL)
+	t.Setenv("PREDICT_LSP_PROVIDER", "ollama")
+	t.Setenv("PREDICT_LSP_MODEL", "small")
+	t.Setenv("PREDICT_LSP_AHEAD", "read")
+	t.Setenv("PREDICT_LSP_AHEAD_MODEL", "strong")
+	diagnose(t, t.TempDir(), "problem model: strong called no tool")
+
+	yes, call := modeltest.Text("yes"), modeltest.Call("read", map[string]string{"path": "notes.txt"})
+	server.Script(yes, yes, call, modeltest.Error(400, "a signature is missing"))
+	diagnose(t, t.TempDir(), "problem model: strong cannot work ahead", "a signature is missing")
+	server.Script(yes, yes, call, yes)
+	diagnose(t, t.TempDir(), "ok model: strong called a tool")
+	server.Script(yes, yes, call, yes)
+	server.Page("/api/ps", `{"models":[{"name":"strong:latest","context_length":4096}]}`)
+	diagnose(t, t.TempDir(), "warning model: strong called a tool", "4096 tokens", "OLLAMA_CONTEXT_LENGTH")
+}
+
 func TestDoctorFindsADamagedStore(t *testing.T) {
 	patient(t)
 	dir, err := settings.DataDir()

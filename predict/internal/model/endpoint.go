@@ -16,16 +16,22 @@ import (
 type preset struct {
 	baseURL     string
 	light       string // a cheap, fast model
+	price       Price  // of the light model, as listed in December 2026
 	keyVariable string
 	oneAtATime  bool // parallel requests would slow the person's real chat
 }
 
+// A Price is US dollars for a million tokens.
+type Price struct{ Input, Output float64 }
+
 var presets = map[string]preset{
-	"openai":     {baseURL: "https://api.openai.com/v1", light: "gpt-6-luna", keyVariable: "OPENAI_API_KEY"},
-	"anthropic":  {baseURL: "https://api.anthropic.com/v1", light: "claude-haiku-4-5", keyVariable: "ANTHROPIC_API_KEY"},
-	"gemini":     {baseURL: "https://generativelanguage.googleapis.com/v1beta/openai", light: "gemini-3.1-flash-lite", keyVariable: "GEMINI_API_KEY"},
-	"openrouter": {baseURL: "https://openrouter.ai/api/v1", light: "openai/gpt-6-luna", keyVariable: "OPENROUTER_API_KEY"},
-	"deepseek":   {baseURL: "https://api.deepseek.com", light: "deepseek-flash", keyVariable: "DEEPSEEK_API_KEY"},
+	"openai":    {baseURL: "https://api.openai.com/v1", light: "gpt-6-luna", price: Price{0.1, 0.5}, keyVariable: "OPENAI_API_KEY"},
+	"anthropic": {baseURL: "https://api.anthropic.com/v1", light: "claude-haiku-4-5", price: Price{1, 5}, keyVariable: "ANTHROPIC_API_KEY"},
+	"gemini": {
+		baseURL: "https://generativelanguage.googleapis.com/v1beta/openai", light: "gemini-3.1-flash-lite", price: Price{0.25, 1.5}, keyVariable: "GEMINI_API_KEY",
+	},
+	"openrouter": {baseURL: "https://openrouter.ai/api/v1", light: "openai/gpt-6-luna", price: Price{0.1, 0.5}, keyVariable: "OPENROUTER_API_KEY"},
+	"deepseek":   {baseURL: "https://api.deepseek.com", light: "deepseek-flash", price: Price{0.3, 1.2}, keyVariable: "DEEPSEEK_API_KEY"},
 	"ollama":     {baseURL: "http://127.0.0.1:11434/v1", oneAtATime: true},
 	"llama.cpp":  {baseURL: "http://127.0.0.1:8080/v1", oneAtATime: true},
 }

@@ -60,6 +60,16 @@ func (c *Client) askOllama(ctx context.Context, model, key string) (ollamaModel,
 	return hosted, nil
 }
 
+// Window returns how many tokens Ollama lets a loaded model read. It is 0 for any other server, which refuses what does not fit.
+func (c *Client) Window(ctx context.Context, model string) int {
+	key, err := c.key.get(ctx, "")
+	if err != nil {
+		return 0
+	}
+	hosted, _ := c.askOllama(ctx, model, key)
+	return hosted.window
+}
+
 var windowParameter = lazily(`(?m)^num_ctx\s+(\d+)`)
 
 // servedByOllama asks an unnamed server on loopback once, since Ollama can listen on any port.

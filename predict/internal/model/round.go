@@ -17,11 +17,12 @@ import (
 
 // A Round is the model's answer for one turn. Its candidates have not met the guards yet.
 type Round struct {
-	Clusters []Cluster // best first; none when the model abstained
-	Samples  int       // those that were answered
-	Mused    bool      // it wrote its thoughts into an answer
-	Dropped  []candidate.Dropped
-	Usage    candidate.Usage // set even when there is an error
+	Clusters  []Cluster // best first; none when the model abstained
+	Samples   int       // those that were answered
+	Mused     bool      // it wrote its thoughts into an answer
+	Abstained bool      // it said that nothing is likely
+	Dropped   []candidate.Dropped
+	Usage     candidate.Usage // set even when there is an error
 }
 
 // Predict samples the next prompt. It fails only if no sample is answered or ctx is cancelled.
@@ -48,6 +49,7 @@ func (c *Client) Continue(ctx context.Context, in brief.Input, typed string) (Ro
 		}
 		guesses, dropped := guessesIn(response, start)
 		samples, round.Mused = append(samples, guesses), round.Mused || muses(response)
+		round.Abstained = round.Abstained || len(guesses)+len(dropped) == 0 && strings.TrimSpace(response.Text) != ""
 		for _, d := range dropped {
 			if !slices.Contains(round.Dropped, d) {
 				round.Dropped = append(round.Dropped, d)
