@@ -49,8 +49,10 @@ linters:
             - { pkg: predict-lsp/context/chat, desc: files knows no conversation }
         settings-stand-alone:
           files: ["**/internal/settings/*.go", "!$test"]
+          list-mode: lax
+          allow: [predict-lsp/internal/project]
           deny:
-            - { pkg: predict-lsp/, desc: settings import no other package }
+            - { pkg: predict-lsp/, desc: settings import only project }
   exclusions:
     presets: [std-error-handling]
     paths: [node_modules]

@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 
 	"predict-lsp/internal/folder"
-	"predict-lsp/internal/git"
+	"predict-lsp/internal/project"
 )
 
 // rememberedPaths caps each root's record of saved files, and of deleted ones.
@@ -19,15 +19,7 @@ const rememberedPaths = 2000
 
 // Root returns the project folder that holds dir: the nearest one at or above it with a .git, or else dir.
 // A repository of dotfiles in the home folder does not make everything below it one project.
-func Root(dir string) string {
-	if dir == "" {
-		return ""
-	}
-	if top, ok := git.Top(dir); ok && !folder.Personal(folder.Real(top)) {
-		return top
-	}
-	return dir
-}
+func Root(dir string) string { return project.Of(dir).Root }
 
 // A Workspace is the folders an editor has open. Its methods may be called concurrently.
 type Workspace struct {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"predict-lsp/internal/git"
+	"predict-lsp/internal/project"
 )
 
 // A Listing is a folder at one moment. It never changes.
@@ -45,11 +46,9 @@ var gitFiles = [...]string{"index", "HEAD", "logs/HEAD", "info/exclude", "config
 // A folder that does not exist is empty.
 func List(ctx context.Context, dir string, previous *Listing) *Listing {
 	started := time.Now()
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
-	}
-	l := &Listing{Dir: dir, base: dir, Personal: Personal(dir)}
-	if top, ok := git.Top(dir); ok && !Personal(top) {
+	dir = project.Real(dir)
+	l := &Listing{Dir: dir, base: dir, Personal: project.Personal(dir)}
+	if top, ok := project.Repository(dir); ok {
 		l.GitDir, l.base = git.Dir(top), top
 		if rel, _ := filepath.Rel(top, dir); rel != "." {
 			l.prefix = filepath.ToSlash(rel) + "/"
@@ -72,13 +71,6 @@ func List(ctx context.Context, dir string, previous *Listing) *Listing {
 	l.reusable = complete && l.GitErr == nil && l.settledBy(started)
 	l.index()
 	return l
-}
-
-// Personal reports whether dir, which has its links resolved, is the home folder or the top of a disk.
-func Personal(dir string) bool {
-	home, _ := os.UserHomeDir()
-	home, _ = filepath.EvalSymlinks(home)
-	return dir == home || dir == filepath.Dir(dir)
 }
 
 func (l *Listing) askGit(ctx context.Context, previous *Listing) error {

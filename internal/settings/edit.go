@@ -14,11 +14,13 @@ import (
 	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"predict-lsp/internal/project"
 )
 
-// Set writes one setting to the user's file, or to their file for project, and returns that file's path.
+// Set writes one setting to the user's file, or to their file for the project that holds dir, and returns that file's path.
 // Every other line, comments included, stays as it is.
-func Set(project, name, value string) (string, error) {
+func Set(dir, name, value string) (string, error) {
 	key, err := Find(name)
 	if err != nil {
 		return "", err
@@ -30,16 +32,29 @@ func Set(project, name, value string) (string, error) {
 	if err := key.set(&checked, value); err != nil {
 		return "", err
 	}
-	return rewrite(project, key, key.Name+" = "+key.Format(checked))
+	return place(dir, key, key.Name+" = "+key.Format(checked))
 }
 
 // Unset removes one setting from the file that Set would write.
-func Unset(project, name string) (string, error) {
+func Unset(dir, name string) (string, error) {
 	key, err := Find(name)
 	if err != nil {
 		return "", err
 	}
-	return rewrite(project, key, "")
+	return place(dir, key, "")
+}
+
+// place gives key its line in the project's own file, and takes it out of those written under the project's other paths.
+func place(dir string, key Key, line string) (string, error) {
+	p := project.Of(dir)
+	for _, file := range filesOf(p) {
+		if file.within && file.folder != p.ID {
+			if _, err := rewrite(file.folder, key, ""); err != nil {
+				return "", err
+			}
+		}
+	}
+	return rewrite(p.ID, key, line)
 }
 
 // Format returns the key's value in s as one line of TOML.
@@ -50,8 +65,8 @@ func (k Key) Format(s Settings) string {
 	return strings.TrimSpace(strings.TrimPrefix(line.String(), "v = "))
 }
 
-func rewrite(project string, key Key, line string) (string, error) {
-	path, err := File(project)
+func rewrite(folder string, key Key, line string) (string, error) {
+	path, err := File(folder)
 	if err != nil {
 		return "", err
 	}
@@ -60,8 +75,8 @@ func rewrite(project string, key Key, line string) (string, error) {
 		return "", err
 	}
 	after := withLine(before, key, line)
-	if before == "" && project != "" {
-		after = fmt.Sprintf("# Settings for %q\n", project) + after
+	if before == "" && folder != "" {
+		after = fmt.Sprintf("%s%q\n", projectHeading, folder) + after
 	}
 	if !sameApartFrom(key, before, after, line != "") {
 		return "", fmt.Errorf("%s: cannot change %s without disturbing the rest; edit the file by hand", path, key.Name)

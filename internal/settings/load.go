@@ -11,6 +11,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"predict-lsp/internal/project"
 )
 
 // Effective is the settings in force, and for each key that is not at its default, the layer that set it.
@@ -19,14 +21,21 @@ type Effective struct {
 	Sources map[string]string
 }
 
-// Load layers the defaults, the user's file, their file for project, the environment and the editor's settings.
+// Load layers the defaults, the user's file, their files for the project that holds dir, the environment and the editor's settings.
 // The result is usable even with an error: what could not be read may have asked for privacy, so it is then incognito.
 // Only a mistake in an editor's key other than enabled and incognito is merely skipped.
-func Load(project string, editor map[string]any) (Effective, error) {
+func Load(dir string, editor map[string]any) (Effective, error) {
 	e := Effective{Settings: Defaults(), Sources: map[string]string{}}
-	own := e.applyFile("")
-	if project != "" {
-		own = errors.Join(own, e.applyFile(project))
+	var own error
+	if path, err := File(""); err == nil { // with no home there is no file to honour
+		own = e.applyFile(path)
+	}
+	for _, file := range filesOf(project.Of(dir)) {
+		if file.whole {
+			own = errors.Join(own, e.applyFile(file.path))
+		} else {
+			own = errors.Join(own, e.applyPrivacyOf(file.path))
+		}
 	}
 	own = errors.Join(own, e.applyEnvironment())
 	if own != nil {
@@ -48,11 +57,20 @@ func (e *Effective) apply(key Key, value any, source string) error {
 	return nil
 }
 
-func (e *Effective) applyFile(project string) error {
-	path, err := File(project)
-	if err != nil {
-		return nil // with no home there is no file to honour
+// applyPrivacyOf takes only off and incognito from a file. An opt-in never spreads beyond the project that it was given for.
+func (e *Effective) applyPrivacyOf(path string) error {
+	other := Effective{Settings: Defaults(), Sources: map[string]string{}}
+	err := other.applyFile(path)
+	if !other.Enabled {
+		e.Enabled, e.Sources["enabled"] = false, path
 	}
+	if other.Incognito {
+		e.Incognito, e.Sources["incognito"] = true, path
+	}
+	return err
+}
+
+func (e *Effective) applyFile(path string) error {
 	text, err := readText(path)
 	if err != nil {
 		return err

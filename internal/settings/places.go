@@ -10,19 +10,19 @@ import (
 
 const folder = "predict-lsp"
 
-// File returns the path of the user's settings, or of their settings for the project rooted at project.
+// File returns the path of the user's settings, or of their settings for the project with this id.
 // A project's file lives beside the user's, so that cloning a repository can never change a setting.
-func File(project string) (string, error) {
+func File(id string) (string, error) {
 	dir, err := os.UserConfigDir()
 	if err != nil {
 		return "", err
 	}
-	if project == "" {
+	if id == "" {
 		return filepath.Join(dir, folder, "config.toml"), nil
 	}
-	sum := sha256.Sum256([]byte(project))
-	name := filepath.Base(project)
-	if filepath.Dir(project) == project {
+	sum := sha256.Sum256([]byte(id))
+	name := filepath.Base(id)
+	if filepath.Dir(id) == id {
 		name = "root"
 	}
 	return filepath.Join(dir, folder, "projects", fmt.Sprintf("%s-%x.toml", name, sum[:4])), nil
