@@ -55,22 +55,38 @@ func (r gitleaksRule) adapt() rule {
 	for _, list := range r.Allowlists {
 		excuses = append(excuses, list.excuse())
 	}
-	return rule{
-		keywords: r.Keywords,
-		pattern:  sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(forProse.Replace(r.Regex)) }),
-		group:    r.SecretGroup,
+	find := pattern{
+		regexp: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(forProse.Replace(r.Regex)) }),
+		group:  r.SecretGroup,
 		confirm: func(text string, found match) bool {
 			excused := func(excuse func(string, match) bool) bool { return excuse(text, found) }
 			return entropy(found.secret.in(text)) >= r.Entropy && !slices.ContainsFunc(excuses, excused)
 		},
+	}.find
+	return rule{keywords: r.Keywords, find: func(text string) []span {
+		if !mayHoldToken(text) {
+			return nil
+		}
+		return find(text)
+	}}
+}
+
+// mayHoldToken spares most prose and code the patterns, whose keywords are as common as "api" and "key".
+func mayHoldToken(text string) bool {
+	const shortest = 8
+	for run := range runsOf(text, isAlphanumeric) {
+		if word := run.in(text); len(word) >= shortest && (hasDigit(word) || looksRandom(word)) {
+			return true
+		}
 	}
+	return false
 }
 
 // excuse returns a test for matches that the list declares harmless.
 func (list allowlist) excuse() func(text string, found match) bool {
 	var patterns []func() *regexp.Regexp
-	for _, pattern := range list.Regexes {
-		patterns = append(patterns, lazily(pattern))
+	for _, expression := range list.Regexes {
+		patterns = append(patterns, lazily(expression))
 	}
 	return func(text string, found match) bool {
 		target := found.secret.in(text)
@@ -80,7 +96,7 @@ func (list allowlist) excuse() func(text string, found match) bool {
 			target = text[nameStart:found.whole.end]
 		}
 		return slices.ContainsFunc(list.Stopwords, func(word string) bool { return strings.Contains(lower, word) }) ||
-			slices.ContainsFunc(patterns, func(pattern func() *regexp.Regexp) bool { return pattern().MatchString(target) })
+			slices.ContainsFunc(patterns, func(harmless func() *regexp.Regexp) bool { return harmless().MatchString(target) })
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Mark stands where a secret was.
@@ -14,10 +16,20 @@ const Mark = "[redacted]"
 
 // A rule finds one kind of secret.
 type rule struct {
-	keywords []string // lower case; the pattern is compiled and run only for text that holds one
-	pattern  func() *regexp.Regexp
-	group    int                                 // the group that holds the secret; 0 means the first that matched
-	confirm  func(text string, found match) bool // nil accepts every match
+	keywords []string                 // lower case; only the text around one is searched
+	find     func(text string) []span // of the secrets
+	longest  int                      // bytes from a keyword to the end of its secret; 0 is a few lines
+}
+
+// A pattern finds secrets with a regular expression, which is compiled when it is first needed.
+type pattern struct {
+	regexp  func() *regexp.Regexp
+	group   int                                 // the group that holds the secret; 0 means the first that matched
+	confirm func(text string, found match) bool // nil accepts every match
+}
+
+func matching(expression string, confirm func(string, match) bool) func(string) []span {
+	return pattern{regexp: lazily(expression), confirm: confirm}.find
 }
 
 // A match locates a secret and the whole stretch that its pattern matched.
@@ -27,7 +39,7 @@ type span struct{ start, end int }
 
 func (s span) in(text string) string { return text[s.start:s.end] }
 
-var rules = sync.OnceValue(func() []rule { return append(spokenRules(), gitleaksRules()...) })
+var rules = sync.OnceValue(func() []rule { return slices.Concat(spokenRules(), writtenRules(), gitleaksRules()) })
 
 // A trigger is one keyword of a rule. Every keyword has at least two bytes.
 type trigger struct {
@@ -57,35 +69,82 @@ func Warm() { triggers() }
 func Text(s string) string { return mask(s, secretsIn(s)) }
 
 func secretsIn(s string) []span {
-	filed := triggers()
-	var ran []int
-	var secrets []span
-	for rest := strings.ToLower(s); len(rest) >= 2; rest = rest[1:] {
-		for _, t := range filed[bucketOf(rest)] {
-			if strings.HasPrefix(rest, t.keyword) && !slices.Contains(ran, t.rule) {
-				ran, secrets = append(ran, t.rule), append(secrets, rules()[t.rule].find(s)...)
+	secrets := encodedKeys(s)
+	for rule, places := range placesIn(s) {
+		for _, place := range places {
+			for _, found := range rules()[rule].find(place.in(s)) {
+				if !strings.HasPrefix(s[place.start+found.start:], Mark) {
+					secrets = append(secrets, span{place.start + found.start, place.start + found.end})
+				}
 			}
 		}
 	}
 	return secrets
 }
 
-func (r rule) find(text string) []span {
-	var secrets []span
-	for _, groups := range r.pattern().FindAllStringSubmatchIndex(text, -1) {
-		found := match{whole: span{groups[0], groups[1]}, secret: r.secretOf(groups)}
-		if strings.HasPrefix(text[found.secret.start:], Mark) {
-			continue
+// placesIn returns, for each rule, the stretches around its keywords. Matching a whole reply would be many times slower.
+func placesIn(s string) map[int][]span {
+	const before, after = 100, 160
+	filed, lower := triggers(), lowered(s)
+	var places map[int][]span
+	for at := 0; at+2 <= len(lower); at++ {
+		for _, t := range filed[bucketOf(lower[at:])] {
+			if !strings.HasPrefix(lower[at:], t.keyword) {
+				continue
+			}
+			if places == nil {
+				places = map[int][]span{}
+			}
+			own, end := places[t.rule], at+max(after, rules()[t.rule].longest)
+			if last := len(own) - 1; last < 0 || own[last].end < at-before {
+				places[t.rule] = append(own, span{runStart(s, at-before), runEnd(s, end)})
+			} else if own[last].end < end {
+				own[last].end = runEnd(s, end)
+			}
 		}
-		if r.confirm == nil || r.confirm(text, found) {
+	}
+	return places
+}
+
+// runStart and runEnd move a cut outwards to a space, so that it never parts a secret.
+func runStart(s string, at int) int { return strings.LastIndexAny(s[:max(at, 0)], " \n") + 1 }
+
+func runEnd(s string, at int) int {
+	at = min(at, len(s))
+	if space := strings.IndexAny(s[at:], " \n"); space >= 0 {
+		return at + space + 1
+	}
+	return len(s)
+}
+
+// lowered is s in lower case, with every character at its old offset.
+func lowered(s string) string {
+	lower := []byte(s)
+	for i, r := range s {
+		if 'A' <= r && r <= 'Z' {
+			lower[i] += 'a' - 'A'
+		} else if r >= utf8.RuneSelf {
+			if small := unicode.ToLower(r); small != r && utf8.RuneLen(small) == utf8.RuneLen(r) {
+				utf8.EncodeRune(lower[i:], small)
+			}
+		}
+	}
+	return string(lower)
+}
+
+func (p pattern) find(text string) []span {
+	var secrets []span
+	for _, groups := range p.regexp().FindAllStringSubmatchIndex(text, -1) {
+		found := match{whole: span{groups[0], groups[1]}, secret: p.secretOf(groups)}
+		if p.confirm == nil || p.confirm(text, found) {
 			secrets = append(secrets, found.secret)
 		}
 	}
 	return secrets
 }
 
-func (r rule) secretOf(groups []int) span {
-	for i := 2 * max(r.group, 1); i < len(groups); i += 2 {
+func (p pattern) secretOf(groups []int) span {
+	for i := 2 * max(p.group, 1); i < len(groups); i += 2 {
 		if groups[i] < groups[i+1] {
 			return span{groups[i], groups[i+1]}
 		}
@@ -98,7 +157,7 @@ func mask(text string, secrets []span) string {
 	if len(secrets) == 0 {
 		return text
 	}
-	slices.SortFunc(secrets, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	secrets = slices.SortedFunc(slices.Values(secrets), func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	var out strings.Builder
 	done := 0
 	for _, secret := range secrets {
@@ -112,6 +171,6 @@ func mask(text string, secrets []span) string {
 	return out.String()
 }
 
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+func lazily(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }

@@ -66,6 +66,19 @@ func TestOrdinaryTextSurvives(t *testing.T) {
 		"postgres://app:${PASSWORD}@db/app",
 		"make it an sk-learn-compatible-estimator",
 		"call hf_hub_download_with_retries",
+		"hash the password with argon2id or sha256",
+		"change the password hashing to PBKDF2-SHA256",
+		"the password should be longer",
+		"password: hashedPassword,",
+		"| Field | Type |\n|---|---|\n| password | string |",
+		"| User | Password | Role |\n|---|---|---|",
+		"add a --password flag and a --token option",
+		"docker run -p 8080:80 mysql && mkdir -p build2/out",
+		"mysql -u root -p shop",
+		"all tests pass: 128/128",
+		"fix the login on iPhone15",
+		"the password reset is ticket AUTH-1234",
+		"src/main/java/com/example/shop/CartControllerIntegrationTest",
 		"修复 src/密码.go 里的错误",
 	} {
 		if got := Text(text); got != text {
@@ -79,9 +92,9 @@ func TestEveryRuleCanRun(t *testing.T) {
 		t.Fatalf("only %d rules were loaded", len(rules()))
 	}
 	for _, r := range rules() {
-		pattern := r.pattern()
-		if len(r.keywords) == 0 || strings.ToLower(strings.Join(r.keywords, "")) != strings.Join(r.keywords, "") {
-			t.Errorf("%s has the keywords %q, so it would not run", pattern, r.keywords)
+		r.find(noise + " -a@b") // a pattern that does not compile panics
+		if all := strings.Join(r.keywords, ""); all == "" || strings.ToLower(all) != all {
+			t.Errorf("a rule has the keywords %q, so it would not run", r.keywords)
 		}
 	}
 }

@@ -3,71 +3,62 @@ package redact
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
 
 const (
-	quoted = `"([^"\n]{3,200})"|'([^'\n]{3,200})'|\x60([^\x60\n]{3,200})\x60`
-	// bare is printable ASCII that neither opens with a quote nor ends with the sentence's punctuation.
-	bare  = `([!#-&*-_a-~][!#-&(-_a-~]+[!#-&*+\-/-9=@-\\^_a-z~])`
-	value = `(?:` + quoted + `|` + bare + `)`
+	quoted = `"([^"\n]{3,200})"|'([^'\n]{3,200})'|\x60([^\x60\n]{3,200})\x60|[“„«「‘]([^\n”“»」’]{3,200})[”“»」’]`
+	// bare neither opens with a quote or emphasis, nor ends with those or the sentence's punctuation.
+	bare     = `([!#-&+-^a-~` + alphabet + `][!#-&(-;=-_a-~` + alphabet + `]+[!#-&+\-/-9=@-\\^a-z~` + alphabet + `])`
+	alphabet = `\x{c0}-\x{52f}€£§` // the letters beyond ASCII that are written with spaces between words
+	value    = `[*_]{0,2}(?:` + quoted + `|` + bare + `)`
+	// assigned is what stands between a name and its value: markup, a sign, and perhaps a new line or a code fence.
+	assigned = `[*_"'\x60\]]{0,3}[ \t]*(?::=|=>|->|[:=：＝→]|[-–—] )(?:[*_]{1,2}\s)?\s*(?:\x60{3}\w*\s+)?`
+	owner    = `(?: (?:for|of|to|on|für|de|do|da|para|pour|от|для) (?:\S+ ){0,3}?\S+?)?`
 
-	passwordNames = `password|passwd|passphrase|passcode|passwort|senha|contraseña|mot de passe|hasło|пароль`
-	keyNames      = `secret|token|(?:api|access|secret|private|license|auth)[ _-]?key`
+	passwordNames = `password|passwd|passphrase|passcode|passwort|kennwort|wachtwoord|lösenord|senha|contraseña|mot de passe|hasło|heslo|şifre|mật khẩu|пароль`
+	shortNames    = `pass|pwd|pw`
+	keyNames      = `secret|token|(?:api|access|account|secret|private|license|auth|signing|encryption|master)[ _-]?key|токен|ключ`
 	eastAsian     = `密码|密碼|口令|密钥|令牌|パスワード|トークン|비밀번호`
 )
 
-// spokenRules cover the ways people put a secret in a prompt that a scanner of source files does not look for.
+// spokenRules cover the ways people give a secret in a sentence.
 func spokenRules() []rule {
 	passwords := strings.Split(passwordNames, "|")
-	keys := []string{"secret", "token", "key"}
+	keys := []string{"secret", "token", "key", "токен", "ключ"}
 	return []rule{
-		{ // a pasted key is often cut short, so its end is optional
-			keywords: []string{"private key"},
-			pattern:  lazily(`-----BEGIN[ A-Z0-9]*PRIVATE KEY[ A-Z]*-----(?:(?s:.*?)-----END[ A-Z0-9]*-----|(?:(?:\s|\\n)*[A-Za-z0-9+/=]{16,})+)`),
+		{
+			keywords: append(passwords, "_pass", "_pw"),
+			find: matching(`(?i)(?:`+passwordNames+`|_pass|_pwd?)(?:`+assigned+`|[*_\x60]{0,2}`+owner+
+				`(?::| (?:is|was|ist|lautet|é|es|est|è|(?:should|will|must) be)(?: now| just| still)?:?)\s+(?:\x60{3}\w*\s+)?)`+value, isPassword),
 		},
 		{
-			keywords: []string{"://"},
-			pattern:  lazily(`://[^\s:/@]*:([^\s/]+)@[\w\[]`),
-			confirm:  func(text string, found match) bool { return !isReference(found.secret.in(text)) },
+			keywords: []string{"pass", "pw"},
+			find:     matching(`(?i)\b(?:`+shortNames+`)(?:`+assigned+`| is )`+value, secretIs(likePassword)),
 		},
-		{ // well-known prefixes at any plausible length, since vendors change theirs
-			keywords: []string{"sk-", "k_live_", "k_test_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "xox", "akia", "asia", "aiza", "hf_", "gsk_", "xai-", "npm_", "whsec_"},
-			pattern:  lazily(`\b(?:(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AIza|hf_|gsk_|xai-|npm_|whsec_)[\w-]{16,}|A[KS]IA[A-Z0-9]{16}\b)`),
-			confirm:  func(text string, found match) bool { return !isIdentifier(found.secret.in(text)) },
-		},
-		{
-			keywords: []string{"bearer", "authorization"},
-			pattern:  lazily(`(?i)(?:\bbearer|authorization["']?:\s*["']?(?:basic|token))\s+([\w.~+/-]{7,}[\w+/-]=*)`),
-			confirm: func(text string, found match) bool {
-				return !isWord(found.secret.in(text)) && !isReference(found.secret.in(text))
-			},
-		},
-		{
-			keywords: append(passwords, "_pass", "_pwd"),
-			pattern:  lazily(`(?i)(?:` + passwordNames + `|_pass|_pwd)(?:["']?[ \t]*(?::=|=>|[:=])[ \t]*|(?: (?:for|of|to|on) (?:\S+ ){0,2}?\S+)? (?:is|was|ist|é|es|est):?[ \t]+)` + value),
-			confirm:  isPassword,
-		},
-		{
-			keywords: passwords,
-			pattern:  lazily(`(?i)(?:` + passwordNames + `)(?: to| as)?[ \t]+` + value),
-			confirm:  looksRandom(6),
-		},
-		{
-			keywords: keys,
-			pattern:  lazily(`(?i)(?:` + keyNames + `)(?:["']?[ \t]*(?::=|=>|[:=])[ \t]*| (?:is|was):?[ \t]+)` + value),
-			confirm:  looksRandom(8),
-		},
-		{
-			keywords: keys,
-			pattern:  lazily(`(?i)(?:` + keyNames + `|\bkey(?: is)?)[ \t]+["'\x60]?([\w+/-]{20,}=*)`),
-			confirm:  looksRandom(20),
-		},
+		{keywords: slices.Concat(passwords, []string{"credentials", "creds", "login"}, strings.Split(eastAsian, "|")), find: nearPassword},
+		{keywords: []string{"pin"}, find: matching(`(?i)\bpin(?: code| number)?(?:`+assigned+`| is )(\d{4,8})\b`, nil)},
+		{keywords: keys, find: withToken(matching(`(?i)(?:`+keyNames+`)(?:`+assigned+`|`+owner+` (?:is|was|should be):?\s+)`+value, secretIs(mixed(8))))},
+		{keywords: keys, find: withToken(matching(`(?i)(?:`+keyNames+`|\bkey(?: is)?)[ \t]+["'\x60]?([\w+/-]{20,}=*)`, secretIs(mixed(20))))},
 		{
 			keywords: strings.Split(eastAsian, "|"),
-			pattern:  lazily(`(?:` + eastAsian + `)\s*(?:是|为|為|は|는|[:：=])[\s:：「]*` + value),
-			confirm:  func(text string, found match) bool { return !isReference(found.secret.in(text)) },
+			find:     matching(`(?:`+eastAsian+`)\**\s*(?:是|为|為|は|는|[:：=])[\s:：*]*`+value, secretIs(isLiteral)),
 		},
+	}
+}
+
+func secretIs(test func(secret string) bool) func(string, match) bool {
+	return func(text string, found match) bool { return test(found.secret.in(text)) }
+}
+
+// withToken skips text in which no word holds both a letter and a digit.
+func withToken(find func(string) []span) func(string) []span {
+	return func(text string) []span {
+		for run := range runsOf(text, isAlphanumeric) {
+			if hasDigit(run.in(text)) && run.end-run.start > 2 {
+				return find(text)
+			}
+		}
+		return nil
 	}
 }
 
@@ -75,42 +66,58 @@ func spokenRules() []rule {
 // assigned or ends the sentence: "the password is sent in clear" tells of a password without giving one.
 func isPassword(text string, found match) bool {
 	secret, rest := found.secret.in(text), text[found.secret.end:]
+	lead := strings.TrimRight(text[found.whole.start:found.secret.start], " ")
 	switch {
-	case isReference(secret):
+	case !isLiteral(secret):
 		return false
-	case found.whole.end > found.secret.end, !isWord(secret):
+	case found.whole.end > found.secret.end:
 		return true
-	case describesPassword(strings.ToLower(secret)):
+	case strings.Contains(lead, "\n") && !likePassword(secret): // the next line may be about something else
+		return isWord(secret) && !describesPassword(secret) && (rest == "" || rest[0] == '\n' || rest[0] == '\r')
+	case !isWord(secret):
+		return !strings.HasSuffix(lead, "-") || likePassword(secret)
+	case describesPassword(secret), strings.HasSuffix(lead, "-"), strings.HasSuffix(lead, " be"):
 		return false
 	default:
 		return text[found.secret.start-1] == '=' || rest == "" || rest[0] != ' '
 	}
 }
 
-var descriptions = strings.Fields(`wrong incorrect correct right invalid valid empty blank null nil none undefined true false
-	weak strong short long bad good fine okay same different optional mandatory visible hidden secret safe secure insecure set unset
-	reset sent shown lost gone there here what plaintext string str text bytes varchar password unknown`)
-
-func describesPassword(word string) bool {
-	return slices.Contains(descriptions, word) || strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing")
-}
-
-// looksRandom accepts a value of at least this length that mixes letters and digits.
-func looksRandom(length int) func(string, match) bool {
-	return func(text string, found match) bool {
-		secret := found.secret.in(text)
-		return len(secret) >= length && !isReference(secret) &&
-			strings.ContainsFunc(secret, unicode.IsDigit) && strings.ContainsFunc(secret, unicode.IsLetter)
-	}
-}
-
 var (
-	word       = lazily(`^[A-Za-z]?[a-z]+(?:-[a-z]+)*$`)
-	identifier = lazily(`^[a-z]{1,14}(?:[_-][a-z]{1,14}\d{0,2})+$`)
-	// reference matches what names a secret without being one: a variable, a placeholder, a call, a field or a path.
-	reference = lazily(`^(?:\$[{(]|\$[A-Za-z_]+$|\{|<|%\w+%|\*+$|[A-Z]+(?:_[A-Z]+)+$|[\w.]+[(\[]|[A-Za-z_]+(?:\.[A-Za-z_]+)+$|[~.]*/[\w./-]+$|[\w./-]+\.[a-z]{1,4}(?::\d+)*$)`)
+	passwordCue = lazily(passwordNames + `|` + eastAsian + `|\bcredentials\b|\bcreds\b|\blogin\b`)
+	sentenceEnd = lazily(`[.?]\s|\pL!\s|[\n。]`)
+	leadsToOne  = strings.Fields(`is be to as it's now / use try with und y и`)
+	followsOne  = lazily(`^\S*\s+(?:is|as|for) (?:\S+ ){0,3}$`)
 )
 
-func isWord(s string) bool       { return word().MatchString(s) }
-func isIdentifier(s string) bool { return identifier().MatchString(s) }
-func isReference(s string) bool  { return reference().MatchString(s) }
+// nearPassword finds a password anywhere in a sentence that speaks of one. The weaker it looks, the more plainly it must be given.
+func nearPassword(text string) (secrets []span) {
+	const reach = 90
+	for _, cue := range passwordCue().FindAllStringIndex(lowered(text), -1) {
+		start, end := runStart(text, cue[0]-reach/2), runEnd(text, cue[1]+reach)
+		if ends := sentenceEnd().FindAllStringIndex(text[start:cue[0]], -1); ends != nil {
+			start += ends[len(ends)-1][1]
+		}
+		if stop := sentenceEnd().FindStringIndex(text[cue[1]:end]); stop != nil {
+			end = runEnd(text, cue[1]+stop[0])
+		}
+		// "login" is a subject far more often than it is a lead to a password.
+		named := !strings.EqualFold(text[cue[0]:cue[1]], "login")
+		previous, next := "", true // next: no word has come since the cue
+		for _, word := range wordsOf(text, span{start, end}) {
+			given := false
+			switch {
+			case word.end <= cue[0]:
+				given = named && followsOne().MatchString(text[word.end:cue[0]])
+			case word.start >= cue[1]:
+				given = previous == "/" || named && (next || slices.Contains(leadsToOne, previous))
+				next = false
+			}
+			if secret := word.in(text); given && likePassword(secret) || named && likeStrongPassword(secret) {
+				secrets = append(secrets, word)
+			}
+			previous = strings.ToLower(word.in(text))
+		}
+	}
+	return secrets
+}

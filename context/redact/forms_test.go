@@ -1,0 +1,125 @@
+package redact
+
+import (
+	"encoding/base64"
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+// These are cut in two, so that no scanner finds them.
+var passwords = []string{"otter" + "77", "Winter" + "2031!", "p@ss" + "W0rd#1", "Käse" + "brot9", "Pl4(" + "tyPus7", noise[:11]}
+
+func TestTheOrdinaryWaysToGiveAPassword(t *testing.T) {
+	for _, form := range []string{
+		"__Password__: %s", "- **DB password**: `%s`", "*password:* %s", "Password: **%s**", "password:\r\n  %s\r\nuser: ann", "the password is:\n```\n%s\n```",
+		"Passwort：%s", "password - %s", "pw: %s", "user ann, pass: %s", "Пароль от базы: %s", "the password is “%s”",
+		"| user | password |\n|---|---|\n| ann | %s |", "| Host | db1 |\n| **Password** | `%s` |", "name,password\nann,%s\n", "name\tpassword\nann\t%s",
+		"Host=h;Uid=ann;PWD=%s;Pooling=true", "host=h password=%s dbname=app", "amqp://ann:x/%s@mq:5672/", "ann:%s@tcp(db:3306)/app", "sqlplus ann/%s@orcl",
+		"<db:Password>%s</db:Password>", `<add key="DbPassword" value="%s"/>`, "create user ann identified by '%s';",
+		"mysqldump -h db -u ann -p%s shop", "sshpass -p '%s' scp a b:", "az login -u ann -p %s", "redis-cli -h cache -a %s", "sqlcmd -S db -U sa -P %s",
+		"curl -s -u ann:%s https://example.com", "unzip -P %s a.zip", "ldapsearch -x -w %s", "tool --db-password %s --fast", "deploy --api-key=%s", "echo %s | sudo -S ls",
+		"change ann's password on the test box to %s", "my password will be %s from now on", "use %s as the root password", "%s is my wifi password",
+		"the creds are ann / %s", "login: ann / %s", "密码改成 %s",
+	} {
+		for _, password := range passwords {
+			text := strings.Replace(form, "%s", password, 1)
+			if got := Text(text); strings.Contains(got, password[:4]) || strings.Contains(got, password[len(password)-4:]) {
+				t.Errorf("Text(%q) = %q", text, got)
+			}
+		}
+	}
+}
+
+func TestAnAnswerToARequestForASecret(t *testing.T) {
+	for _, test := range []struct{ question, answer, want string }{
+		{"I need the admin password to go on.", "it's " + passwords[0], "it's " + Mark},
+		{"Done so far.\n\nCould you paste your API key?", "sure, `" + noise[:9] + "` thanks", "sure, `" + Mark + "` thanks"},
+		{"What's the password for the vault?", "marzipan", Mark},
+		{"What is the PIN?", "4821", Mark},
+		{"Please enter the passphrase.", "purple monkey dishwasher", Mark},
+		{"数据库密码是什么？", passwords[0], Mark},
+		{"What is the password?", "skip", "skip"},
+		{"What is the password?", "look in the env file", "look in the env file"},
+		{"What is the password?", "$DB_PASSWORD", "$DB_PASSWORD"},
+		{"Should I hash the password with bcrypt or argon2id?", "argon2id", "argon2id"},
+		{"Should I hash the password with bcrypt or scrypt?", "bcrypt", "bcrypt"},
+		{"Which branch should I use?", "release7", "release7"},
+	} {
+		if got := SecretsOf([]string{test.question, test.answer}).Text(test.answer); got != test.want {
+			t.Errorf("after %q, %q became %q", test.question, test.answer, got)
+		}
+	}
+}
+
+func randomString(r *rand.Rand, alphabet string, length int) string {
+	made := make([]byte, length)
+	for i := range made {
+		made[i] = alphabet[r.IntN(len(alphabet))]
+	}
+	return string(made)
+}
+
+func TestMostRandomStringsAreUnexplained(t *testing.T) {
+	const lower, digits, tries = "abcdefghijklmnopqrstuvwxyz", "0123456789", 500
+	letters := lower + strings.ToUpper(lower)
+	r := rand.New(rand.NewPCG(1, 2))
+	for _, kind := range []struct {
+		alphabet      string
+		length, least int
+	}{
+		{letters + digits, 12, 92}, {letters + digits, 20, 98}, {letters + digits + "+/", 40, 97}, {letters + digits + "-_", 32, 98},
+		{letters + digits + "!@#$%^&*", 14, 95}, {lower + digits, 20, 93}, {letters, 20, 95}, {digits + "abcdef", 32, 99},
+	} {
+		hidden := 0
+		for range tries {
+			secret := randomString(r, kind.alphabet, kind.length)
+			if got := Unexplained("try " + secret + " there"); !strings.Contains(got, secret[3:10]) {
+				hidden++
+			}
+		}
+		if hidden*100 < kind.least*tries {
+			t.Errorf("hid %d%% of %d characters from %s", hidden*100/tries, kind.length, kind.alphabet)
+		}
+	}
+}
+
+func TestNamesPathsAndCommitsAreExplained(t *testing.T) {
+	const hash = "3f786850e387550fdab836ed7e6dc881de23001b"
+	for _, text := range []string{
+		"revert " + hash, "see 3f78685 and 9fceb02d0ae5", "open dist/index-" + noise[:8] + ".js", "cd /tmp/" + noise[:10] + "/src", `C:\Users\ann\` + noise[:10],
+		"utf8ToBase64Url XMLHttpRequest getElementsByTagName x86_64-unknown-linux-gnu i18nProvider k8sClientV1beta1",
+		"2031-04-05T10:20:30Z v1.22.3-rc.1 ECONNREFUSED llama-3.1-70b-instruct https://example.com/a/b/commit/" + hash,
+	} {
+		if got := UnexplainedAlone(text); got != text {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+	if text := "try " + hash; Unexplained(text) != text || UnexplainedAlone(text) != "try "+Mark {
+		t.Error("a hash that nothing explains should complete, and not be kept")
+	}
+	if got := Unexplained("post to https://example.com/hooks/" + noise[:24]); got != "post to https://example.com/hooks/"+Mark {
+		t.Error(got)
+	}
+}
+
+func TestEverySliceOfAPrivateKey(t *testing.T) {
+	encoded := base64.StdEncoding.EncodeToString([]byte(randomString(rand.New(rand.NewPCG(3, 4)), noise+"\x00\x81\x9f\xc3\xe7\xfe", 400)))
+	var lines []string
+	for ; len(encoded) > 64; encoded = encoded[64:] {
+		lines = append(lines, encoded[:64])
+	}
+	lines = append(lines, encoded, "-----END EC "+"PRIVATE KEY-----")
+	for _, sign := range []string{"", " ", "+", "-", "+    "} {
+		for from := range len(lines) - 2 {
+			for to := from + 1; to <= len(lines); to++ {
+				got := Text(sign + strings.Join(lines[from:to], "\n"+sign))
+				for _, line := range lines[:len(lines)-1] {
+					if strings.Contains(got, line[4:16]) {
+						t.Fatalf("lines %d to %d after %q: %s", from, to, sign, got)
+					}
+				}
+			}
+		}
+	}
+}
