@@ -40,6 +40,7 @@ func newRootCommand() *cobra.Command {
 	}
 	root.Flags().Bool("stdio", false, "serve LSP on stdio, which is the default")
 	root.AddCommand(
+		newSetupCommand(),
 		newPredictCommand(),
 		newTranscriptCommand(),
 		newImportCommand(),
