@@ -76,7 +76,7 @@ type scope struct {
 // enter moves on to line, and returns the innermost function it belongs to. Blank lines and closing brackets belong to none.
 func (s *scopes) enter(line string) string {
 	code := strings.TrimSpace(line)
-	if code == "" || code == "end" || strings.ContainsAny(code[:1], "{})]") {
+	if code == "" || code == "end" || isConflictMark(line) || strings.ContainsAny(code[:1], "{})]") {
 		return ""
 	}
 	indent := len(line) - len(strings.TrimLeft(line, " \t"))
@@ -92,6 +92,12 @@ func (s *scopes) enter(line string) string {
 	return (*s)[len(*s)-1].name
 }
 
+// isConflictMark reports whether git wrote the line between the sides of a conflict. It names a commit, and looks like a header.
+func isConflictMark(line string) bool {
+	const length = 7
+	return len(line) >= length && strings.ContainsAny(line[:1], "<|=>") && strings.Count(line[:length], line[:1]) == length
+}
+
 func functionName(code string) string {
 	if len(code) > longestHeader {
 		return ""
@@ -99,7 +105,7 @@ func functionName(code string) string {
 	first, _, _ := strings.Cut(code, " ")
 	for i, header := range headers() {
 		// The first two patterns look for a keyword. The others go by shape, which a statement or comment can share.
-		if i == 2 && (first == "*" || slices.Contains(statementWords, first)) {
+		if i == 2 && (strings.Trim(first, "*<>.,?:&") == "" || slices.Contains(statementWords, first)) {
 			break
 		}
 		if match := header.FindStringSubmatch(code); match != nil && (i < 2 || !slices.Contains(statementWords, match[1])) {

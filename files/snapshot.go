@@ -2,6 +2,7 @@ package files
 
 import (
 	"context"
+	"log/slog"
 	"path"
 	"path/filepath"
 	"strings"
@@ -33,6 +34,7 @@ type Change struct {
 // A Snapshot is a workspace at one moment. It never changes, and its zero value is an empty workspace.
 type Snapshot struct {
 	Changes []Change // the most relevant first
+	Repo    Repo
 	views   []view
 }
 
@@ -50,12 +52,30 @@ func (w *Workspace) Snapshot(ctx context.Context, hints Hints) Snapshot {
 		}
 		s.views = append(s.views, now)
 	}
+	return s.completed(ctx, hints, w.log)
+}
+
+// Latest is Snapshot for the caller that Watch has just told of a change. It goes by what was last seen, and does not look again.
+func (w *Workspace) Latest(ctx context.Context, hints Hints) Snapshot {
+	var s Snapshot
+	for _, r := range w.roots {
+		now := r.last()
+		if now.Listing == nil {
+			return w.Snapshot(ctx, hints)
+		}
+		s.views = append(s.views, now)
+	}
+	return s.completed(ctx, hints, w.log)
+}
+
+func (s Snapshot) completed(ctx context.Context, hints Hints, log *slog.Logger) Snapshot {
 	if len(s.views) == 0 {
 		return Snapshot{Changes: hintedOnly(hints)}
 	}
+	s.Repo = s.views[0].repo(hints.Except)
 	ranked := s.rank(hints)
 	for i := range s.views {
-		s.views[i].describe(ctx, ranked[:min(len(ranked), describedChanges)], w.log)
+		s.views[i].describe(ctx, ranked[:min(len(ranked), describedChanges)], log)
 	}
 	for _, file := range ranked {
 		s.Changes = append(s.Changes, file.change())

@@ -47,7 +47,7 @@ func (s stepped) reports() bool {
 		wanted = s.note(event) || wanted
 	}
 	defer s.placeWatches()
-	return wanted && s.catchUp(s.t.Context())
+	return (wanted || len(s.pending) > 0) && s.catchUp(s.t.Context())
 }
 
 func TestWhatTheWatcherReports(t *testing.T) {

@@ -82,14 +82,22 @@ type view struct {
 	saved []string
 }
 
-// look lists the root anew, and reports whether it may have changed.
-func (r *root) look(ctx context.Context, log *slog.Logger) (now view, changed bool) {
+func (r *root) last() view {
 	r.mu.Lock()
-	before := view{Listing: r.listing, root: r, gone: r.gone, saved: r.saved}
-	r.mu.Unlock()
+	defer r.mu.Unlock()
+	return view{Listing: r.listing, root: r, gone: r.gone, saved: r.saved}
+}
 
-	now = before
-	now.Listing = folder.List(ctx, r.dir, before.Listing)
+// look lists the root anew, and reports whether it may have changed. Naming the only files that were written makes that cheap.
+func (r *root) look(ctx context.Context, log *slog.Logger, written ...string) (now view, changed bool) {
+	before := r.last()
+	now = view{root: r, gone: before.gone, saved: before.saved}
+	if before.Listing != nil {
+		now.Listing = before.Touch(ctx, written)
+	}
+	if now.Listing == nil {
+		now.Listing = folder.List(ctx, r.dir, before.Listing)
+	}
 	if now.Listing == before.Listing || ctx.Err() != nil {
 		return now, false
 	}

@@ -21,6 +21,7 @@ type Listing struct {
 	Dir      string      // with links resolved
 	GitDir   string      // empty outside a repository
 	Status   *git.Status // nil where git did not answer
+	Refs     git.Refs    // known with Status
 	GitErr   error       // why it did not, in a repository
 	Personal bool        // it is the home folder or the top of a disk, of which only the first level is listed
 	Entries  []Entry     // the shallowest first
@@ -35,12 +36,10 @@ type Listing struct {
 	ignoredByGit map[string]bool
 	ignored      map[string]bool // those, and what the walk found to be ignored
 	nested       map[string]bool // submodules and other repositories, about which git says nothing
-	gitStamps    [len(gitFiles)]Stamp
-	reusable     bool // a walk that finds the same stamps proves that nothing changed
+	gitStamps    []Stamp         // of git.StateFiles
+	refsSettled  bool            // the same gitStamps prove that no branch moved
+	reusable     bool            // a walk that finds the same stamps proves that nothing changed
 }
-
-// gitFiles change when git's answers do though the working tree does not. The index is first.
-var gitFiles = [...]string{"index", "HEAD", "logs/HEAD", "info/exclude", "config"}
 
 // List looks at dir. If nothing changed since previous, which may be nil, it returns previous and has not run git.
 // A folder that does not exist is empty.
@@ -53,11 +52,9 @@ func List(ctx context.Context, dir string, previous *Listing) *Listing {
 		if rel, _ := filepath.Rel(top, dir); rel != "." {
 			l.prefix = filepath.ToSlash(rel) + "/"
 		}
-		for i, name := range gitFiles {
-			l.gitStamps[i] = stampOf(os.Stat(filepath.Join(l.GitDir, name)))
-		}
+		l.gitStamps = gitStampsOf(l.GitDir)
 	}
-	if previous != nil && previous.reusable && previous.Dir == dir && previous.gitStamps == l.gitStamps {
+	if previous != nil && previous.reusable && previous.Dir == dir && slices.Equal(previous.gitStamps, l.gitStamps) {
 		if entries, _ := previous.walk(ctx); slices.Equal(entries, previous.Entries) {
 			return previous
 		}
@@ -68,9 +65,20 @@ func List(ctx context.Context, dir string, previous *Listing) *Listing {
 	entries, complete := l.walk(ctx)
 	l.Entries, l.Walked = entries, complete
 	l.Capped = !complete && (l.Status == nil || len(l.nested) > 0)
-	l.reusable = complete && l.GitErr == nil && l.settledBy(started)
+	fresh := func(s Stamp) bool { return s.freshAt(started) }
+	settled := l.GitErr == nil && ctx.Err() == nil && !slices.ContainsFunc(l.gitStamps, fresh)
+	l.refsSettled = settled && l.Status != nil
+	l.reusable = settled && complete && !slices.ContainsFunc(entries, func(e Entry) bool { return fresh(e.Stamp) })
 	l.index()
 	return l
+}
+
+func gitStampsOf(gitDir string) []Stamp {
+	var stamps []Stamp
+	for _, file := range git.StateFiles(gitDir) {
+		stamps = append(stamps, stampOf(os.Stat(file)))
+	}
+	return stamps
 }
 
 func (l *Listing) askGit(ctx context.Context, previous *Listing) error {
@@ -96,6 +104,11 @@ func (l *Listing) askGit(ctx context.Context, previous *Listing) error {
 		}
 		l.tracked, l.submodules = NewIndex(append(files, foldersOf(files)...)), submodules
 	}
+	if previous != nil && previous.refsSettled && previous.Dir == l.Dir && slices.Equal(previous.gitStamps, l.gitStamps) {
+		l.Refs = previous.Refs
+	} else if l.Refs, err = repo.Refs(ctx, l.GitDir, status); err != nil {
+		return err
+	}
 	l.Status, l.ignoredByGit, l.nested = &status, map[string]bool{}, map[string]bool{}
 	for _, rel := range status.Ignored {
 		l.ignoredByGit[strings.TrimSuffix(rel, "/")] = true
@@ -112,16 +125,13 @@ func (l *Listing) askGit(ctx context.Context, previous *Listing) error {
 	return nil
 }
 
-// settledBy reports whether every stamp is old enough that another write would change it. File clocks tick coarsely.
-func (l *Listing) settledBy(moment time.Time) bool {
-	fresh := func(s Stamp) bool {
-		tick := 50 * time.Millisecond
-		if s.Modified%int64(10*time.Millisecond) == 0 {
-			tick = 2 * time.Second // FAT, HFS+ and some network disks
-		}
-		return s.Modified > moment.Add(-tick).UnixNano()
+// freshAt reports whether another write at that moment could leave the stamp as it is. File clocks tick coarsely.
+func (s Stamp) freshAt(moment time.Time) bool {
+	tick := 50 * time.Millisecond
+	if s.Modified%int64(10*time.Millisecond) == 0 {
+		tick = 2 * time.Second // FAT, HFS+ and some network disks
 	}
-	return !slices.ContainsFunc(l.gitStamps[:], fresh) && !slices.ContainsFunc(l.Entries, func(e Entry) bool { return fresh(e.Stamp) })
+	return s.Modified > moment.Add(-tick).UnixNano()
 }
 
 func (l *Listing) index() {
@@ -218,7 +228,7 @@ func below(rel string, folders map[string]bool) bool {
 // Lacks yields the paths of an earlier listing that are no longer there.
 func (l *Listing) Lacks(earlier *Listing) iter.Seq[string] {
 	suspects := earlier.All()
-	if earlier.gitStamps[0] == l.gitStamps[0] && l.Status != nil {
+	if l.Status != nil && earlier.Status != nil && earlier.gitStamps[0] == l.gitStamps[0] {
 		// The same files are tracked, so there is no need to look each one up.
 		suspects = slices.Values(slices.AppendSeq(slices.Clone(earlier.found), maps.Keys(l.missing)))
 	}

@@ -173,7 +173,7 @@ func TestConflictIsAModification(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if status, err := repo.Status(t.Context()); err != nil || !cmp.Equal(status.Changes, map[string]git.Entry{"a b.txt": {Kind: git.Modified}}) {
+	if status, err := repo.Status(t.Context()); err != nil || !cmp.Equal(status.Changes, map[string]git.Entry{"a b.txt": {Kind: git.Modified, Conflicted: true}}) {
 		t.Errorf("status = %+v, %v", status, err)
 	}
 }

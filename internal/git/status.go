@@ -18,10 +18,11 @@ const (
 
 // An Entry is one uncommitted change.
 type Entry struct {
-	Kind      Kind
-	Untracked bool
-	From      string // the old path of a renamed file
-	Blob      string // the id of its content in HEAD
+	Kind       Kind
+	Untracked  bool
+	Conflicted bool
+	From       string // the old path of a renamed file
+	Blob       string // the id of its content in HEAD
 }
 
 // Status is the state of a Repo's folder. Paths are relative to it, and those of folders end in a slash.
@@ -32,10 +33,13 @@ type Status struct {
 	Ignored []string // files, and folders that are ignored as a whole; "./" when that is the folder itself
 }
 
-// Status lists what is uncommitted or ignored.
-func (r *Repo) Status(ctx context.Context) (Status, error) {
-	out, err := r.Output(ctx, "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--find-renames",
-		"--untracked-files=all", "--ignored=matching", "--ignore-submodules=all", "--", ".")
+// Status lists what is uncommitted or ignored, among the given paths if there are any.
+func (r *Repo) Status(ctx context.Context, paths ...string) (Status, error) {
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
+	out, err := r.Output(ctx, append([]string{"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--find-renames",
+		"--untracked-files=all", "--ignored=matching", "--ignore-submodules=all", "--"}, paths...)...)
 	if err != nil {
 		return Status{}, err
 	}
@@ -70,7 +74,7 @@ func parseStatus(out, prefix string) Status {
 				entry.From = strings.TrimPrefix(entry.From, prefix)
 			}
 			if tag == "u" {
-				entry = Entry{Kind: Modified}
+				entry = Entry{Kind: Modified, Conflicted: true}
 			}
 			status.Changes[strings.TrimPrefix(fields[len(fields)-1], prefix)] = entry
 		}
