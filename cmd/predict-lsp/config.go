@@ -25,6 +25,7 @@ func newConfigCommand() *cobra.Command {
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	command.AddCommand(
+		newConfigGet(),
 		newConfigEdit("set KEY VALUE", "Write one setting", 2, func(project string, args []string) (string, error) {
 			return settings.Set(project, args[0], args[1])
 		}),
@@ -33,6 +34,31 @@ func newConfigCommand() *cobra.Command {
 		}),
 	)
 	return command
+}
+
+func newConfigGet() *cobra.Command {
+	return &cobra.Command{
+		Use:               "get KEY",
+		Short:             "Print the value of one setting, bare",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: completeSetting,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			key, err := settings.Find(args[0])
+			if err != nil {
+				return err
+			}
+			effective, err := settings.Load(currentProject(), nil)
+			_, printErr := fmt.Fprintln(cmd.OutOrStdout(), printable(key.Bare(withoutSecrets(effective.Settings))))
+			return errors.Join(printErr, err)
+		},
+	}
+}
+
+func withoutSecrets(s settings.Settings) settings.Settings {
+	if s.APIKey != "" {
+		s.APIKey = "(set)"
+	}
+	return s
 }
 
 func newConfigEdit(use, short string, arguments int, edit func(project string, args []string) (string, error)) *cobra.Command {
@@ -72,9 +98,7 @@ func completeSetting(_ *cobra.Command, args []string, _ string) ([]string, cobra
 }
 
 func printSettings(w io.Writer, effective settings.Effective, asJSON bool) error {
-	if effective.APIKey != "" {
-		effective.APIKey = "(set)"
-	}
+	effective.Settings = withoutSecrets(effective.Settings)
 	type entry struct {
 		Value  any    `json:"value"`
 		Source string `json:"source"`

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	jsonv2 "github.com/go-json-experiment/json"
 )
 
 // A Key describes one setting.
@@ -84,6 +86,16 @@ func (k Key) Allowed() string {
 	default:
 		return "a string"
 	}
+}
+
+// Bare returns the key's value in s as Set and the environment take it: text without quotes, and lists and tables as JSON.
+func (k Key) Bare(s Settings) string {
+	value := k.Value(s)
+	if text, isText := value.(string); isText {
+		return text
+	}
+	encoded, _ := jsonv2.Marshal(value, jsonv2.Deterministic(true)) // settings hold only types that JSON can encode
+	return string(encoded)
 }
 
 // set checks a value from TOML, JSON or the environment and puts it in s.

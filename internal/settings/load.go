@@ -6,7 +6,9 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
@@ -38,6 +40,10 @@ func Load(dir string, editor map[string]any) (Effective, error) {
 		}
 	}
 	own = errors.Join(own, e.applyEnvironment())
+	if rest, ok := strings.CutPrefix(filepath.ToSlash(e.TypingModel), "~/"); ok {
+		home, _ := os.UserHomeDir() // without one, the model is reported missing
+		e.TypingModel = filepath.Join(home, rest)
+	}
 	if own != nil {
 		e.Incognito, e.Sources["incognito"] = true, "a mistake in the settings"
 	}
@@ -116,7 +122,8 @@ func (k Key) notInFiles() error {
 func (e *Effective) applyEnvironment() error {
 	var problems []error
 	for _, key := range Keys() {
-		if text := os.Getenv(key.Variable()); text != "" {
+		// An empty variable counts as unset, except where it is the way to say none.
+		if text, set := os.LookupEnv(key.Variable()); text != "" || set && key.Name == "typing_model" && e.TypingModel != "" {
 			problems = append(problems, e.apply(key, text, key.Variable()))
 		}
 	}

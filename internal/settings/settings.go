@@ -14,6 +14,7 @@ type Settings struct {
 	WhileTyping bool              `toml:"while_typing" editor:"yes" group:"Suggestions" doc:"Suggest how typed text goes on."`
 	Grounding   bool              `toml:"grounding" editor:"yes" group:"Suggestions" doc:"Use the files that changed lately."`
 	WaitMS      int               `toml:"wait_ms" editor:"yes" range:"0,60000" group:"Suggestions" doc:"How long an empty prompt waits for a model that could outrank the local candidate, in milliseconds."`
+	TypingModel string            `toml:"typing_model" group:"Suggestions" doc:"The folder of the typing model, which setup --typing-model fills in. Empty means none, in the environment too."`
 	Sequences   map[string]string `toml:"sequences" group:"Suggestions" doc:"After a prompt that starts with the key, suggest the value."`
 
 	UserMarkers      []string          `toml:"user_markers" group:"Chats" doc:"Extra line starts that open a prompt in a chat document."`

@@ -28,12 +28,12 @@ const (
 
 // A Finding is the result of one check. Unless it is healthy, its message says what to do.
 type Finding struct {
-	Check   string `json:"check"` // settings, store, git or model
+	Check   string `json:"check"` // settings, store, git, model or typing
 	Health  Health `json:"health"`
 	Message string `json:"message"`
 }
 
-// Doctor checks the settings, store, git and model for a project, and reports each finding as it is made.
+// Doctor checks the settings, store, git and both models for a project, and reports each finding as it is made.
 // A model that may be asked gets a made-up conversation, never the person's.
 func Doctor(ctx context.Context, project string, report func(Finding)) {
 	tell := func(check string) func(Health, string) {
@@ -48,6 +48,7 @@ func Doctor(ctx context.Context, project string, report func(Finding)) {
 		return
 	}
 	checkModel(ctx, effective.Settings, tell("model"))
+	tell("typing")(checkTypingModel(ctx, effective.Settings))
 }
 
 func checkSettings(effective settings.Effective, err error) (Health, string) {

@@ -76,13 +76,13 @@ func Published(t testing.TB) string {
 }
 
 func asJSON(value map[string]any) []byte {
-	data, _ := json.Marshal(value) // of strings and numbers only
+	data, _ := json.MarshalIndent(value, "", " ") // of strings and numbers only
 	return data
 }
 
 // tokenizer has a token for each byte, and for each start of a few words with the space before them.
 func tokenizer() []byte {
-	const end, words = "<|endoftext|>", "the tests then run add fix commit and please update readme file function parser to it"
+	const end, words = "<|endoftext|>", "the tests then run add fix commit and please update readme file function parser to it with"
 	vocabulary, standIn := map[string]int{end: 0}, rune(unicode.MaxLatin1)
 	for r := range rune(unicode.MaxLatin1 + 1) {
 		if r == ' ' || !unicode.IsPrint(r) {
