@@ -1,0 +1,15 @@
+package candidate
+
+// A Vocabulary is a project's own words, which are completed before the person has ever used them. Each list is best first.
+type Vocabulary struct {
+	Commands []string // slash commands and skills, with their sigil
+	Branches []string
+	Scripts  []Script
+	Names    []string // defined in the modified files
+}
+
+// A Script is a make target or a package's script.
+type Script struct {
+	Name    string
+	Runners []string // what may be typed before it, such as "make" or "npm run"
+}
