@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"predict-lsp/predict/internal/candidate"
-	"predict-lsp/predict/internal/local/neural"
+	"predict-lsp/predict/internal/neural"
 )
 
 // Lengths of ghost text, in characters.
@@ -20,7 +20,7 @@ const (
 // An Option is something that could be shown after typed text.
 type Option struct {
 	Ghost  string
-	Inputs [OptionInputs]float32
+	Inputs OptionInputs
 	branch int // options that are cuts of one text share a branch, and only the best of them is shown
 	claim  claim
 }
@@ -34,15 +34,33 @@ const (
 	due           // shown first
 )
 
-// Where each block of an Option's inputs starts. Those of another origin are zero.
-const (
-	InChance     = 0 // the chance that the next-token network gives its start
-	InCovered    = 2 // the share of it that that start covers
-	stepsBlock   = 12
-	recallBlock  = stepsBlock + 14
-	mentionBlock = recallBlock + 6
-	OptionInputs = mentionBlock + 6
-)
+// OptionInputs is what the judge is told about an Option. The parts for other origins than its own are zero.
+type OptionInputs struct {
+	chance, logOdds, covered            float32 // the next-token network's chance of its start, and that start's share of it
+	length, longLength                  float32
+	phrase, shortest, tooShort          float32
+	fresh, letters, firstWord, unspaced float32
+	cut                                 cutInputs
+	recalled                            recallInputs
+	mention                             mentionInputs
+	outlook                             outlookInputs
+}
+
+// cutInputs describe an option that is a continuation, cut after one of its steps.
+type cutInputs struct {
+	firstOdds, firstRival, firstLength, lastChance float32
+	nextChance, endsPrompt, steps                  float32
+	longerGain, shorterGain, runnerUp              float32
+	own, replies, leads, mark                      float32
+}
+
+// RoughWorth is a first estimate of the keystrokes that showing o gains, for a fit to start from.
+func (o *Option) RoughWorth() float32 {
+	return (o.Inputs.chance - 0.45) * o.Inputs.covered * float32(len(o.Ghost))
+}
+
+// A Judge says what showing an Option is worth.
+type Judge = neural.Net[struct{}, OptionInputs]
 
 // The outputs of the network that judges an Option.
 const (
@@ -62,22 +80,28 @@ type Rating struct {
 }
 
 // Rate asks judge about o.
-func (o *Option) Rate(judge neural.Net) Rating {
-	pass := judge.Start(nil)
-	judge.Finish(&pass, o.Inputs[:])
-	p := neural.Sigmoid(pass.Out[OutTaken])
-	return Rating{p, WorthUnit * (p*pass.Out[OutGain] + (1-p)*pass.Out[OutLoss]), o.claim}
+func (o *Option) Rate(judge *Judge) Rating {
+	out := judge.Finish(judge.Start(&struct{}{}), &o.Inputs)
+	p := neural.Sigmoid(out[OutTaken])
+	return Rating{p, WorthUnit * (p*out[OutGain] + (1-p)*out[OutLoss]), o.claim}
 }
 
-// Priority orders options when a wrong suggestion costs caution keystrokes more than the judge assumes.
-// Only those above zero are shown.
-func (r Rating) Priority(caution float32) float32 {
+// A Bar is what an option has to clear at one eagerness.
+type Bar struct {
+	Caution float32 // what a wrong suggestion costs beyond what the judge expects, in keystrokes
+	Least   float32 // the chance below which even an option with a claim is dropped
+}
+
+// Priority orders options. Only those above zero are shown.
+func (r Rating) Priority(bar Bar) float32 {
 	const aboveAnyWorth, belowAnyWorth = 1000, 0.001
-	worth := r.worth - (1-r.P)*caution
-	switch r.claim {
-	case due:
+	worth := r.worth - (1-r.P)*bar.Caution
+	switch {
+	case r.P < bar.Least:
+		return 0
+	case r.claim == due:
 		return aboveAnyWorth + worth
-	case spare:
+	case r.claim == spare:
 		return max(worth, belowAnyWorth*(1+r.P))
 	default:
 		return worth
@@ -85,24 +109,27 @@ func (r Rating) Priority(caution float32) float32 {
 }
 
 // Options lists what could be shown after typed, which must not be blank.
-func (m *Model) Options(view *View, typed string) []Option {
+func (m *Model) Options(view *View, typed string, outlook candidate.Outlook) []Option {
 	typed = strings.TrimLeftFunc(typed, unicode.IsSpace)
 	g := m.gathererFor(view)
+	g.outlook = outlook
 	at := g.cursorAfter(typed)
-	list := optionList{at: &at, continuations: g.continuations(&at)}
+	list := optionList{at: &at, outlook: outlook, continuations: g.continuations(&at)}
 	for _, c := range list.continuations {
 		list.addCuts(c)
 	}
 	list.addRecalled(typed, m.Len())
 	list.addMentions(m, view, typed)
-	if strings.ContainsFunc(typed, unicode.IsSpace) {
-		return list.options
+	if !strings.ContainsFunc(typed, unicode.IsSpace) {
+		list.options = slices.DeleteFunc(list.options, func(o Option) bool { return m.startsForeignCommand(typed+o.Ghost, view) })
 	}
-	return slices.DeleteFunc(list.options, func(o Option) bool { return m.startsForeignCommand(typed+o.Ghost, view) })
+	list.addVocabulary(m, view, typed)
+	return list.options
 }
 
 type optionList struct {
 	at            *cursor
+	outlook       candidate.Outlook
 	continuations []continuation
 	options       []Option
 	branches      int
@@ -113,19 +140,17 @@ func logOdds(p float32) float32 { return float32(math.Log(float64((p+0.002)/(1.0
 func characters(text string) float32 { return float32(utf8.RuneCountInString(text)) }
 
 // add takes ghost if its length is allowed, with the inputs that are particular to its origin.
-func (l *optionList) add(ghost string, claim claim, block int, inputs ...float32) {
+func (l *optionList) add(ghost string, claim claim, in OptionInputs) {
 	length := characters(ghost)
 	if length < ShortestGhost && claim == onMerit || length == 0 || length > candidate.LongestGhost {
 		return
 	}
-	chance, covered := l.support(ghost)
-	o := Option{Ghost: ghost, branch: l.branches, claim: claim, Inputs: [OptionInputs]float32{
-		chance, logOdds(chance), covered, squash(length), length / 40, when(length >= PhraseLength),
-		when(length == ShortestGhost), when(length < ShortestGhost),
-		when(l.at.fresh()), squash(characters(l.at.prefix)), when(len(l.at.tokens) == 0), when(unspaced(lastRune(ghost))),
-	}}
-	copy(o.Inputs[block:], inputs)
-	l.options = append(l.options, o)
+	in.chance, in.covered = l.support(ghost)
+	in.logOdds, in.length, in.longLength = logOdds(in.chance), squash(length), length/40
+	in.phrase, in.shortest, in.tooShort = when(length >= PhraseLength), when(length == ShortestGhost), when(length < ShortestGhost)
+	in.fresh, in.letters, in.firstWord = when(l.at.fresh()), squash(characters(l.at.prefix)), when(len(l.at.tokens) == 0)
+	in.unspaced, in.outlook = when(unspaced(lastRune(ghost))), outlookOn(l.outlook, ghost)
+	l.options = append(l.options, Option{Ghost: ghost, Inputs: in, branch: l.branches, claim: claim})
 }
 
 // support returns the chance of the longest start of ghost that a continuation holds, and its share of ghost.
@@ -157,11 +182,12 @@ func (l *optionList) addCuts(c continuation) {
 			after = c.steps[i+1]
 		}
 		if canEndAfter(s, after) {
-			l.add(c.ghost[:s.end], onMerit, stepsBlock,
-				logOdds(first.p), s.p, first.rival, after.p, when(after.p > 0 && after.key == edge), squash(float32(i)),
-				squash(slices.Max(expected[i+1:])), squash(behind), squash(characters(c.ghost[:first.end])), when(l.branches > 0),
-				squash(s.own), squash(s.replies), squash(min(s.leads, 50)), when(isMark(s.text)),
-			)
+			l.add(c.ghost[:s.end], onMerit, OptionInputs{cut: cutInputs{
+				firstOdds: logOdds(first.p), firstRival: first.rival, firstLength: squash(characters(c.ghost[:first.end])), lastChance: s.p,
+				nextChance: after.p, endsPrompt: when(after.p > 0 && after.key == edge), steps: squash(float32(i)),
+				longerGain: squash(slices.Max(expected[i+1:])), shorterGain: squash(behind), runnerUp: when(l.branches > 0),
+				own: squash(s.own), replies: squash(s.replies), leads: squash(min(s.leads, 50)), mark: when(isMark(s.text)),
+			}})
 		}
 		behind = max(behind, expected[i])
 	}

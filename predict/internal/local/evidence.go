@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"predict-lsp/predict/internal/candidate"
 )
 
 // A cursor is a place in a prompt where the next token is to be predicted.
@@ -14,6 +16,7 @@ type cursor struct {
 	prefix string  // the start of the next token, if that is a word
 	spaced bool    // a space was typed before it
 	leads  []lead
+	shown  string // the ghost text that leads here from what is typed
 }
 
 // fresh reports whether nothing of the next token is known.
@@ -65,6 +68,9 @@ type evidence struct {
 	inLastReply, inFile, typedUses float32
 	word, pair, triple             *priorRun
 
+	closed, open float32 // the typing model's chance of it, where that saw the word end and where it did not look
+	likeliest    float32 // of the path that spelt it
+
 	rough, p float32
 }
 
@@ -74,15 +80,15 @@ type gatherer struct {
 	view  *View
 	at    *cursor
 	found []evidence
-	slots [512]uint8 // by hashed token, one more than its index in found
+	slots [1024]uint16 // by hashed token, one more than its index in found
 	sum   evidence
 	ranks []*evidence
 
 	priorMass [3]float32 // of the words, pairs and triples found
 	tokens    []token
 	keys      []key
-	shared    []float32
-	row       []float32
+	outlook   candidate.Outlook
+	sight     sight
 }
 
 // How far each origin's letter case is trusted. Each matching token adds spellingPerMatch.
@@ -93,7 +99,7 @@ const (
 	spellingLead     = 100
 	spellingPerMatch = 6
 	spellingAsTyped  = 1000
-	mostFound        = 250
+	mostFound        = 400
 )
 
 // entry returns the evidence for t, or nil if t cannot come next.
@@ -123,7 +129,7 @@ func (g *gatherer) entry(t token, spelling int) *evidence {
 		return nil
 	}
 	g.found = append(g.found, evidence{token: t, spelling: spelling})
-	g.slots[slot] = uint8(len(g.found))
+	g.slots[slot] = uint16(len(g.found))
 	return &g.found[len(g.found)-1]
 }
 
@@ -144,7 +150,7 @@ func (g *gatherer) count(source int, t token, spelling, matched int, recent, nea
 }
 
 func (g *gatherer) gather(at *cursor) {
-	g.at, g.found, g.sum = at, g.found[:0], evidence{}
+	g.at, g.found, g.sum = at, slices.Grow(g.found[:0], mostFound), evidence{} // entries never move
 	clear(g.slots[:])
 	var initial rune
 	if at.prefix != "" {
@@ -161,6 +167,7 @@ func (g *gatherer) gather(at *cursor) {
 	if at.prefix != "" {
 		g.fromLexicons()
 	}
+	g.fromOutlook()
 }
 
 func firstToken(text string) token {
@@ -199,7 +206,7 @@ func (g *gatherer) fromHistory(h *history, initial rune) {
 		if !belongs(s.project, v.project) && !g.isCommon(t.key) && !g.fits(&h.habits[s.habit], v.project) {
 			return
 		}
-		if s.intent == commanding && h == g.history && !g.knowsCommand(s.text, v.scene.Host) {
+		if h == g.history && !g.knowsCommand(s.text, v.scene.Host) {
 			return
 		}
 		e := g.count(inOwn, t, spellingOwn, matched, fade(len(h.prompts)-1-int(place.text), 12), when(s.conversation == v.conversation))

@@ -33,13 +33,13 @@ func (g *gatherer) cursorAfter(typed string) cursor {
 		c.keys = append(c.keys, t.key)
 	}
 	g.tokens, g.keys = c.tokens, c.keys
-	c.leads = g.leadsAfter(typed, finished)
+	c.leads = g.leadsAfter(typed, finished, c.keys)
 	return c
 }
 
 // past returns the cursor after t. Cursors that come from one parent share memory, so only the latest is valid.
 func (c *cursor) past(t token) cursor {
-	next := cursor{tokens: append(c.tokens, t), keys: append(c.keys, t.key)}
+	next := cursor{tokens: append(c.tokens, t), keys: append(c.keys, t.key), shown: c.shown + c.ghost(t)}
 	for _, l := range c.leads {
 		if first := firstToken(l.rest); first.key == t.key {
 			l.rest = strings.TrimPrefix(l.rest, " ")[len(first.text):]
@@ -99,13 +99,13 @@ func (g *gatherer) extend(at cursor, next step) continuation {
 	var c continuation
 	for chance := float32(1); ; {
 		chance *= next.p
-		c.ghost += at.ghost(next.token)
+		at = at.past(next.token)
+		c.ghost = at.shown
 		next.end, next.chance = len(c.ghost), chance
 		c.steps = append(c.steps, next)
 		if next.key == edge || chance < leastChance || len(c.steps) == mostSteps || utf8.RuneCountInString(c.ghost) > candidate.LongestGhost {
 			return c
 		}
-		at = at.past(next.token)
 		ranked := g.next(&at)
 		if len(ranked) == 0 {
 			return c

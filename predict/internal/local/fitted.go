@@ -9,19 +9,25 @@ import (
 	"strings"
 	"sync"
 
-	"predict-lsp/predict/internal/local/neural"
+	flat "predict-lsp/predict/internal/local/neural"
+	"predict-lsp/predict/internal/neural"
 )
 
 // Fitted is everything that the fit command works out from many people's conversations.
 type Fitted struct {
 	Prior *Prior `json:"-"`
 
-	Next  neural.Net   // ranks the next token
-	Judge neural.Net   // says what showing an Option is worth
-	Guess []neural.Net // ranks whole prompts for the empty box
+	Alone, Helped Chooser // without the typing model's outlook, and with it
 
-	Caution    float32 // at normal eagerness, what a wrong suggestion costs beyond what Judge expects, in keystrokes
-	LeastGuess float32 // at normal eagerness, the chance from which a guess is shown
+	Guess      []flat.Net `json:",omitempty"` // ranks whole prompts for the empty box
+	LeastGuess float32    `json:",omitempty"` // at normal eagerness, the chance from which a guess is shown
+}
+
+// A Chooser decides what to show while the person types.
+type Chooser struct {
+	Next  neural.Net[PlaceInputs, TokenInputs] // ranks the next token
+	Judge Judge
+	Bars  [Eager + 1]Bar // by eagerness
 }
 
 var (
@@ -29,13 +35,15 @@ var (
 	shippedPrior string
 	//go:embed shipped/weights.json
 	shippedWeights []byte
+	//go:embed shipped/choosers.json
+	shippedChoosers []byte
 )
 
 var shipped = sync.OnceValue(func() *Fitted {
 	var f Fitted
 	runs, wholes, err := ParseRuns(shippedPrior)
 	if err == nil {
-		err = json.Unmarshal(shippedWeights, &f)
+		err = errors.Join(json.Unmarshal(shippedWeights, &f), json.Unmarshal(shippedChoosers, &f))
 	}
 	if err != nil {
 		panic(fmt.Sprintf("the model built into this program is damaged: %v", err))

@@ -4,23 +4,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"predict-lsp/predict/internal/local/neural"
 )
 
 func TestTheShippedWeightsFitTheInputs(t *testing.T) {
-	m, view := New(), NewView(nil, Scene{})
-	g := m.gathererFor(view)
-	at := g.cursorAfter("fix t")
-	g.shortlist(&at)
-	got := []int{len(m.Next), len(m.Judge), len(m.Guess[0])}
-	want := []int{
-		neural.Size(len(g.cursorInputs(nil)) + len(g.tokenInputs(nil, 0))),
-		neural.Size(OptionInputs),
-		neural.Size(len(m.poolFor(view).sceneInputs()) + GuessInputs),
-	}
-	if !slices.Equal(got, want) {
-		t.Errorf("the networks have %v weights, want %v: refit them", got, want)
+	for _, c := range []*Chooser{&shipped().Alone, &shipped().Helped} {
+		if unfitted := slices.Concat(c.Next.Unfitted(), c.Judge.Unfitted()); len(unfitted) > 0 {
+			t.Errorf("the inputs %q were added or removed since the last fit", unfitted)
+		}
 	}
 }
 

@@ -82,17 +82,13 @@ func mentionAfter(typed string) mention {
 	}
 	before := strings.TrimRightFunc(typed, inName)
 	m := mention{begun: strings.TrimPrefix(typed[len(before):], "./"), asked: callFor(strings.TrimRight(before, " `"))}
-	m.wordLike = !strings.ContainsAny(m.begun, "/._") &&
-		!strings.ContainsFunc(strings.TrimPrefix(m.begun, string(firstRune(m.begun))), unicode.IsUpper)
+	m.wordLike = !looksLikeName(m.begun)
 	return m
 }
 
 func callFor(text string) claim {
 	text = Fold(tail(text, 32))
-	ends := func(words string) bool {
-		before, ok := strings.CutSuffix(text, words)
-		return ok && !inWord(lastRune(before))
-	}
+	ends := func(words string) bool { return endsWithWords(text, words) }
 	switch {
 	case slices.ContainsFunc(callsForFile, ends):
 		return due
@@ -140,6 +136,8 @@ func (m mention) claim(rank int, everyday bool) (claim, bool) {
 	}
 }
 
+type mentionInputs struct{ is, rank, marked, wordLike, begun, everyday float32 }
+
 // addMentions offers the changed files and functions whose name typed ends in, or calls for.
 func (l *optionList) addMentions(model *Model, view *View, typed string) {
 	if len(view.paths)+len(view.names) == 0 {
@@ -161,8 +159,10 @@ func (l *optionList) addMentions(model *Model, view *View, typed string) {
 				if room < mostShown {
 					claim = min(claim, spare)
 				}
-				l.add(rest, claim, mentionBlock,
-					1, fade(rank, 2), when(m.marked), when(m.wordLike), squash(characters(m.begun)), when(everyday && !areFunctions))
+				l.add(rest, claim, OptionInputs{mention: mentionInputs{
+					is: 1, rank: fade(rank, 2), marked: when(m.marked), wordLike: when(m.wordLike),
+					begun: squash(characters(m.begun)), everyday: when(everyday && !areFunctions),
+				}})
 				l.branches, room = l.branches+1, room-1
 			}
 		}

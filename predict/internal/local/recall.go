@@ -9,33 +9,41 @@ import (
 	"predict-lsp/predict/internal/candidate"
 )
 
-// A lead is an earlier prompt that starts with everything before the cursor.
+// A lead is an earlier prompt that starts with everything before the cursor, or would but for a slip of the fingers.
 type lead struct {
-	text   string
-	rest   string // from the start of the next token, with its space
-	count  float32
-	recent float32
+	untyped string
+	rest    string // from the start of the next token, with its space
+	count   float32
+	recent  float32
+	slipped bool
 }
 
 const mostLeads = 24
 
-// leadsAfter finds the earlier prompts that start with typed, newest first, and cuts finished off them.
-func (g *gatherer) leadsAfter(typed, finished string) []lead {
+// leadsAfter finds the earlier prompts that start with typed, newest first. Finished is typed up to its next token.
+func (g *gatherer) leadsAfter(typed, finished string, keys []key) []lead {
 	var leads []lead
 	for _, h := range g.histories(g.view) {
 		for _, at := range slices.Backward(h.byPrefix.near(typed)) {
 			b := &h.habits[at]
-			if _, ok := cutFold(b.text, typed); !ok || len(leads) >= mostLeads && b.count == 1 {
-				continue
-			}
-			if g.fits(b, g.view.project) && (h != g.history || g.knowsCommand(b.text, g.view.scene.Host)) {
+			untyped, ok := cutFold(b.text, typed)
+			if ok && (len(leads) < mostLeads || b.count > 1) && g.mayRecall(h, b) {
 				rest, _ := cutFold(b.text, finished)
-				leads = append(leads, lead{b.text, rest, float32(b.count), fade(h.total-int(b.last), 12)})
+				leads = append(leads, lead{untyped: untyped, rest: rest, count: float32(b.count), recent: fade(h.total-int(b.last), 12)})
 			}
 		}
 	}
+	if len(leads) == 0 {
+		return g.slippedLeads(typed, finished, keys)
+	}
 	return leads
 }
+
+func (g *gatherer) mayRecall(h *history, b *habit) bool {
+	return g.fits(b, g.view.project) && (h != g.history || g.knowsCommand(b.text, g.view.scene.Host))
+}
+
+type recallInputs struct{ is, count, share, recent, typed, cut, slipped float32 }
 
 // An earlier prompt is due once this many bytes of it are typed. One that was sent only once needs more,
 // unless the memory is still so small that prompts seldom start alike by chance.
@@ -59,10 +67,11 @@ func (l *optionList) addRecalled(typed string, learnt int) {
 	if best.count > all/2 && (len(typed) >= dueIfSentOnce || len(typed) >= dueIfRepeated && (best.count > 1 || learnt < smallMemory)) {
 		claim = due
 	}
-	rest, _ := cutFold(best.text, typed)
-	if ghost := firstStretch(rest); !isMark(ghost) || characters(ghost) >= ShortestGhost {
-		l.add(ghost, claim, recallBlock,
-			1, squash(min(best.count, 50)), best.count/all, best.recent, squash(characters(typed)), when(len(ghost) < len(rest)))
+	if ghost := firstStretch(best.untyped); !isMark(ghost) || characters(ghost) >= ShortestGhost {
+		l.add(ghost, claim, OptionInputs{recalled: recallInputs{
+			is: 1, count: squash(min(best.count, 50)), share: best.count / all, recent: best.recent,
+			typed: squash(characters(typed)), cut: when(len(ghost) < len(best.untyped)), slipped: when(best.slipped),
+		}})
 	}
 	l.branches++
 }

@@ -2,6 +2,7 @@ package local
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -110,5 +111,43 @@ func TestEveryCandidateIsOneWholeLineThatKeepsTheTypedText(t *testing.T) {
 	}
 	if found == 0 {
 		t.Fatal("nothing was ever offered")
+	}
+}
+
+func TestTheProjectsWordsAreKnownOnTheFirstDay(t *testing.T) {
+	scene := Scene{Turns: exchange("go on", "OK."), Vocabulary: candidate.Vocabulary{
+		Commands: []string{"/triage-inbox", "$write-notes"},
+		Branches: []string{"main", "feature/refund-window"},
+		Scripts:  []candidate.Script{{Name: "smoke-tests", Runners: []string{"make"}}, {Name: "test:browser", Runners: []string{"npm run"}}, {Name: "surefire", Runners: []string{"make"}}},
+		Names:    []string{"SettleInvoice", "round_half_even"},
+	}}
+	for typed, want := range map[string]string{
+		"/tr":                   "/triage-inbox",
+		"then use $wr":          "then use $write-notes",
+		"rebase on feature/r":   "rebase on feature/refund-window",
+		"push origin/feature/r": "push origin/feature/refund-window",
+		"go back to refund-w":   "go back to refund-window",
+		"run make smo":          "run make smoke-tests",
+		"try `npm run test:":    "try `npm run test:browser",
+		"why does SettleI":      "why does SettleInvoice",
+		"inline money.round_":   "inline money.round_half_even",
+		"这个SettleI":             "这个SettleInvoice",
+	} {
+		wantFirst(t, New(), scene, typed, want)
+	}
+	if got := offered(New(), scene, "make s"); len(got) > 0 && got[0] != "make sure" && !strings.HasPrefix(got[0], "make sure ") {
+		t.Errorf("a script took the place of an everyday word: %q", got)
+	}
+}
+
+func TestATypoDoesNotLoseTheRestOfAPrompt(t *testing.T) {
+	m := New()
+	m.Learn(candidate.Prompt{Text: "rebuild the staging index and compare its size with yesterday's"})
+	for _, start := range []string{"rebiuld the", "erbuild the", "ebuild the", "webuild the", "rebuilld the", "rebuild teh", "rebuildthe", "reb uild the"} {
+		wantFirst(t, m, Scene{}, start+" stag", start+" staging index and compare its size with yesterday's")
+	}
+	wantFirst(t, m, Scene{}, "rebiuld teh staging index a", "rebiuld teh staging index and compare its size with yesterday's")
+	if got := offered(m, Scene{}, "rebuild our s"); slices.ContainsFunc(got, func(text string) bool { return strings.Contains(text, "compare") }) {
+		t.Errorf("another word was taken for a typo: %q", got)
 	}
 }

@@ -15,7 +15,8 @@ type Scene struct {
 	Paths                       []string    // modified files, best first, relative to the project
 	Mentioned, Deleted          []string    // files that were only named, and files that are gone
 	Names                       []string    // changed functions
-	Ungrounded                  bool        // files play no part, not even those that the turns edited
+	Vocabulary                  candidate.Vocabulary
+	Ungrounded                  bool // files play no part, not even those that the turns edited
 }
 
 // A View is a Scene made ready for prediction. It lasts for one turn.

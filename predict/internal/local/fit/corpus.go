@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"predict-lsp/context/chat"
@@ -17,9 +17,12 @@ import (
 
 // A person is one user's conversations, oldest first.
 type person struct {
-	id, repository string
-	conversations  [][]chat.Turn
-	prompts        int
+	id            string
+	repository    string // with any that someone else links it to: see link
+	conversations [][]chat.Turn
+	prompts       int
+	cues          sync.Map
+	outlooks      map[int]recording // by the number of the typed prompt
 }
 
 // fewestPrompts is how many prompts a person needs to count in the figures. Everyone counts in the fit.
@@ -32,7 +35,7 @@ func readCorpus(dir string) ([]*person, error) {
 		return nil, err
 	}
 	var people []*person
-	byID := map[string]*person{}
+	byID, linked := map[string]*person{}, map[string]*person{}
 	for line := range strings.Lines(string(sources)) {
 		fields := strings.Split(strings.TrimSpace(line), "\t")
 		parts := strings.Split(fields[0], "/")
@@ -44,9 +47,7 @@ func readCorpus(dir string) ([]*person, error) {
 			p = &person{id: parts[1], repository: fields[1]}
 			byID[p.id], people = p, append(people, p)
 		}
-		if p.repository != fields[1] {
-			return nil, fmt.Errorf("%s is in both %s and %s, and would count twice", p.id, p.repository, fields[1])
-		}
+		link(people, p, fields[1], linked)
 		if err := p.read(filepath.Join(dir, fields[0])); err != nil {
 			return nil, err
 		}
@@ -55,6 +56,19 @@ func readCorpus(dir string) ([]*person, error) {
 		return nil, fmt.Errorf("%s lists no file under replay/", filepath.Join(dir, "SOURCES.tsv"))
 	}
 	return people, nil
+}
+
+// link treats repositories that share a person as one, so that nobody counts twice or is in two folds.
+func link(people []*person, p *person, repository string, members map[string]*person) {
+	if members[repository] == nil {
+		members[repository] = p
+	}
+	from, to := p.repository, members[repository].repository
+	for _, other := range people {
+		if other.repository == from {
+			other.repository = to
+		}
+	}
 }
 
 func (p *person) read(path string) error {
@@ -78,17 +92,29 @@ func (p *person) read(path string) error {
 
 func (p *person) counts() bool { return p.prompts >= fewestPrompts }
 
-// weight keeps the most prolific people from deciding everything.
-func (p *person) weight() float32 { return float32(math.Sqrt(150 / float64(max(p.prompts, 100)))) }
+// mostSampled is about how many of one person's prompts the networks learn from, so that the most prolific do not decide everything.
+const mostSampled = 300
+
+func (p *person) sampled(n int) bool { return n%(1+p.prompts/mostSampled) == 0 }
+
+func (p *person) recorded(n int) bool { return p.outlooks[n] != nil }
 
 func wasTyped(prompt string) bool { return utf8.RuneCountInString(prompt) <= candidate.LongestTyped }
 
-// replay visits each typed prompt with a model that has seen only what came before it.
-func (p *person) replay(fitted *local.Fitted, visit func(m *local.Model, view *local.View, prompt string)) {
-	m := local.NewWith(fitted)
-	var view *local.View
-	for n, turns := range p.conversations {
-		id, previous := fmt.Sprint(n), ""
+// A moment is a prompt about to be typed, with a model that has seen only what came before it.
+type moment struct {
+	n      int // among the person's typed prompts
+	prompt string
+	turns  []chat.Turn
+	model  *local.Model
+	view   *local.View
+}
+
+// replay learns every typed prompt in turn, and visits those that are wanted.
+func (p *person) replay(fitted *local.Fitted, wanted func(n int) bool, visit func(moment)) {
+	at := moment{model: local.NewWith(fitted)}
+	for conversation, turns := range p.conversations {
+		id, previous := fmt.Sprint(conversation), ""
 		for i, turn := range turns {
 			if turn.Role != chat.User {
 				continue
@@ -97,10 +123,33 @@ func (p *person) replay(fitted *local.Fitted, visit func(m *local.Model, view *l
 				previous = ""
 				continue
 			}
-			view = local.NewView(view, local.Scene{Conversation: id, Turns: turns[:i]})
-			visit(m, view, turn.Content)
-			m.Learn(candidate.Prompt{Text: turn.Content, Previous: previous, Cue: local.CueOf(turns[:i]), Conversation: id})
-			previous = turn.Content
+			if wanted(at.n) {
+				at.prompt, at.turns = turn.Content, turns[:i]
+				at.view = local.NewView(at.view, local.Scene{Conversation: id, Turns: at.turns})
+				visit(at)
+			}
+			at.model.Learn(candidate.Prompt{Text: turn.Content, Previous: previous, Cue: p.cue(conversation, i), Conversation: id})
+			previous, at.n = turn.Content, at.n+1
+		}
+	}
+}
+
+// cue is remembered because reading a reply is the slow part of a replay.
+func (p *person) cue(conversation, turn int) string {
+	place := [2]int{conversation, turn}
+	if cue, ok := p.cues.Load(place); ok {
+		return cue.(string)
+	}
+	cue := local.CueOf(p.conversations[conversation][:turn])
+	p.cues.Store(place, cue)
+	return cue
+}
+
+// keys visits the offsets in the prompt at which something has been typed.
+func (m moment) keys(yield func(at int) bool) {
+	for at := range m.prompt {
+		if strings.TrimSpace(m.prompt[:at]) != "" && !yield(at) {
+			return
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"predict-lsp/predict/internal/local"
+	"predict-lsp/predict/internal/neural"
 )
 
 // A fitter holds the people to fit on, and what has been fitted so far.
@@ -21,22 +22,65 @@ type fitter struct {
 	fitted       local.Fitted
 }
 
-// fit uses nothing of anyone but people. The same people give the same result.
-func fit(c *census, people []*person) *fitter {
+func newFitter(people []*person) *fitter {
+	c := takeCensus(people)
 	f := &fitter{people: people, priors: c.priorsWithout(people)}
 	f.runs, f.wholes = c.prior(people)
 	f.fitted.Prior = local.NewPrior(f.runs, f.wholes)
-	var rankers sync.WaitGroup
-	rankers.Go(f.fitGuess)
-	next := f.trainNext()
-	rankers.Wait()
-	f.fitted.Next = next
-	log.Printf("%d people, on themselves: %v", len(people), f.fitJudge(f.typings()))
 	return f
 }
 
-// stranger returns fitted with a prior that does not know p's repository.
-func (f *fitter) stranger(p *person, fitted local.Fitted) *local.Fitted {
+// fit uses nothing of anyone but people. The same people give the same result.
+func fit(people []*person) *fitter {
+	f := newFitter(people)
+	f.fitAlone()
+	f.fitHelped()
+	return f
+}
+
+// The percent of suggestions that are taken while typing, which the bars are set by.
+const (
+	rightAlone  = 59
+	rightHelped = 60
+	rightQuiet  = 77.5
+)
+
+// leastQuiet is the chance below which a quiet model drops even a completion that has a claim.
+const leastQuiet = 0.3
+
+func barsAround(caution, quietCaution float32) [3]local.Bar {
+	return [...]local.Bar{local.Quiet: {Caution: quietCaution, Least: leastQuiet}, local.Normal: {Caution: caution}, local.Eager: {Caution: caution - 2}}
+}
+
+func (f *fitter) fitAlone() {
+	alone := &f.fitted.Alone
+	groups, loss := f.nextExamples(false)
+	alone.Next = neural.Train(groups, loss, neural.Schedule{Epochs: 3, Batch: 256, Rate: 0.006, Decay: 0.01})
+	typings := f.typings(false)
+	alone.Judge = fitJudge(typings, nil)
+	caution := cautionFor(typings, 0, rightAlone)
+	alone.Bars = barsAround(caution, caution+6)
+	log.Printf("%d people, on themselves: %v", len(f.people), play(typings, alone.Bars[local.Normal]))
+}
+
+// fitHelped trains the same networks further on the prompts for which the typing model's outlooks were recorded.
+func (f *fitter) fitHelped() {
+	helped := &f.fitted.Helped
+	*helped = f.fitted.Alone
+	groups, loss := f.nextExamples(true)
+	if len(groups) == 0 {
+		return
+	}
+	helped.Next = helped.Next.Tuned(groups, loss, neural.Schedule{Epochs: 2, Batch: 64, Rate: 0.004, Decay: 0.05})
+	typings := f.typings(true)
+	helped.Judge = fitJudge(typings, &f.fitted.Alone.Judge)
+	helped.Bars = barsAround(cautionFor(typings, 0, rightHelped), cautionFor(typings, leastQuiet, rightQuiet))
+	log.Printf("with the typing model, on %d of their prompts: %v", len(typings), play(typings, helped.Bars[local.Normal]))
+}
+
+// stranger returns what was fitted so far, with a prior that does not know p's repository.
+func (f *fitter) stranger(p *person) *local.Fitted {
+	fitted := f.fitted
 	fitted.Prior = f.priors[p.repository]
 	return &fitted
 }
@@ -44,7 +88,7 @@ func (f *fitter) stranger(p *person, fitted local.Fitted) *local.Fitted {
 // The files of what is shipped.
 const (
 	priorFile   = "prior.tsv"
-	weightsFile = "weights.json"
+	weightsFile = "choosers.json"
 )
 
 func (f *fitter) write(dir string) error {

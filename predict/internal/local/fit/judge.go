@@ -1,10 +1,12 @@
 package main
 
 import (
+	"slices"
 	"unicode/utf8"
+	"unsafe"
 
 	"predict-lsp/predict/internal/local"
-	"predict-lsp/predict/internal/local/neural"
+	"predict-lsp/predict/internal/neural"
 )
 
 // What the judge is taught to value, in keystrokes.
@@ -14,13 +16,10 @@ const (
 	phraseBonus = 0.5 // each character saved by a phrase, beyond the keystroke itself
 )
 
-const (
-	rightTarget = 57 // percent of suggestions taken, at normal eagerness
-	judgeRounds = 3
-)
+const judgeRounds = 3
 
-// A typing is one prompt with everything that could have been shown at each byte.
-type typing struct {
+// A retyping is one prompt with everything that could have been shown at each byte.
+type retyping struct {
 	person  *person
 	prompt  string
 	options [][]local.Option
@@ -28,17 +27,14 @@ type typing struct {
 	shown   []string
 }
 
-func (f *fitter) typings() []*typing {
-	return collect(f.people, func(p *person) (found []*typing) {
-		p.replay(f.stranger(p, f.fitted), func(m *local.Model, view *local.View, prompt string) {
-			n := len(prompt)
-			t := &typing{p, prompt, make([][]local.Option, n), make([][]local.Rating, n), make([]string, n)}
-			for at := range prompt {
-				if at > 0 {
-					t.options[at] = m.Options(view, prompt[:at])
-				} else if guesses := m.Predict(view, "", local.Normal); len(guesses) > 0 {
-					t.shown[0] = guesses[0].Text
-				}
+// typings retypes the sampled prompts, or with help the recorded ones.
+func (f *fitter) typings(helped bool) []*retyping {
+	return collect(f.people, func(p *person) (found []*retyping) {
+		p.replay(f.stranger(p), p.wanted(helped), func(m moment) {
+			n := len(m.prompt)
+			t := &retyping{p, m.prompt, make([][]local.Option, n), make([][]local.Rating, n), make([]string, n)}
+			for at := range m.keys {
+				t.options[at] = slices.Clone(m.model.Options(m.view, m.prompt[:at], p.outlook(helped, m.n, at)))
 			}
 			found = append(found, t)
 		})
@@ -47,7 +43,7 @@ func (f *fitter) typings() []*typing {
 }
 
 // choose settles what is shown at each byte but the first.
-func (t *typing) choose(priority func(at, option int) float32) {
+func (t *retyping) choose(priority func(at, option int) float32) {
 	for at := 1; at < len(t.prompt); at++ {
 		t.shown[at] = ""
 		var best float32
@@ -59,7 +55,7 @@ func (t *typing) choose(priority func(at, option int) float32) {
 	}
 }
 
-func (t *typing) rate(judge neural.Net) {
+func (t *retyping) rate(judge *local.Judge) {
 	for at, options := range t.options {
 		t.ratings[at] = t.ratings[at][:0]
 		for i := range options {
@@ -83,12 +79,12 @@ func reward(ghost, rest string) float32 {
 
 // A verdict is what came of showing one option, against showing nothing for one more key.
 type verdict struct {
-	taken             bool
-	advantage, weight float32
+	taken     bool
+	advantage float32
 }
 
 // verdicts plays each option forward to the end of the prompt, with later choices as they stand.
-func (t *typing) verdicts(visit func(o *local.Option, v verdict)) {
+func (t *retyping) verdicts(visit func(o *local.Option, v verdict)) {
 	future := make([]float32, len(t.prompt)+1)
 	value := func(ghost string, at int) float32 {
 		return reward(ghost, t.prompt[at:]) + future[at+resumes(ghost, t.prompt[at:])]
@@ -101,17 +97,17 @@ func (t *typing) verdicts(visit func(o *local.Option, v verdict)) {
 	for at := 0; at < len(t.prompt); at += resumes(t.shown[at], t.prompt[at:]) {
 		for i := range t.options[at] {
 			o := &t.options[at][i]
-			visit(o, verdict{accepts(o.Ghost, t.prompt[at:]), value(o.Ghost, at) - value("", at), t.person.weight()})
+			visit(o, verdict{accepts(o.Ghost, t.prompt[at:]), value(o.Ghost, at) - value("", at)})
 		}
 	}
 }
 
 // play makes the choices that the ratings lead to, and scores them.
-func play(typings []*typing, caution float32) figures {
+func play(typings []*retyping, bar local.Bar) figures {
 	var scores []score
 	var last *person
 	for _, t := range typings {
-		t.choose(func(at, i int) float32 { return t.ratings[at][i].Priority(caution) })
+		t.choose(func(at, i int) float32 { return t.ratings[at][i].Priority(bar) })
 		if !t.person.counts() {
 			continue
 		}
@@ -124,47 +120,55 @@ func play(typings []*typing, caution float32) figures {
 }
 
 // fitJudge is policy iteration: each round learns what options were worth under the last round's choices.
-func (f *fitter) fitJudge(typings []*typing) figures {
+// It trains from afresh in each round, or a new network if that is nil.
+func fitJudge(typings []*retyping, from *local.Judge) (judge local.Judge) {
 	for _, t := range typings {
-		t.choose(func(at, i int) float32 {
-			o := &t.options[at][i]
-			return (o.Inputs[local.InChance] - 0.45) * o.Inputs[local.InCovered] * float32(len(o.Ghost))
-		})
+		t.choose(func(at, i int) float32 { return t.options[at][i].RoughWorth() })
 	}
-	var groups []neural.Group
+	var groups []neural.Group[struct{}, local.OptionInputs]
 	var verdicts []verdict
+	loss := func(group int, outputs [][neural.Outputs]float32) { outputs[0] = verdicts[group].slope(outputs[0]) }
 	for range judgeRounds {
 		// Earlier rounds' verdicts are kept, which stops the choices from swinging back and forth.
 		for _, t := range typings {
 			t.verdicts(func(o *local.Option, v verdict) {
-				groups, verdicts = append(groups, neural.Group{Rows: o.Inputs[:]}), append(verdicts, v)
+				groups = append(groups, neural.Group[struct{}, local.OptionInputs]{Rows: unsafe.Slice(&o.Inputs, 1)})
+				verdicts = append(verdicts, v)
 			})
 		}
-		f.fitted.Judge = trainJudge(groups, verdicts)
-		for _, t := range typings {
-			t.rate(f.fitted.Judge)
-		}
-		play(typings, 0)
-	}
-	for low, high := float32(-1), float32(7); high-low > 0.05; {
-		if f.fitted.Caution = (low + high) / 2; play(typings, f.fitted.Caution).right < rightTarget {
-			low = f.fitted.Caution
+		if from == nil {
+			judge = neural.Train(groups, loss, neural.Schedule{Epochs: 1, Batch: 256, Rate: 0.006, Decay: 0.02})
 		} else {
-			high = f.fitted.Caution
+			judge = from.Tuned(groups, loss, neural.Schedule{Epochs: 1, Batch: 128, Rate: 0.003, Decay: 0.02})
 		}
+		for _, t := range typings {
+			t.rate(&judge)
+		}
+		play(typings, local.Bar{})
 	}
-	return play(typings, f.fitted.Caution)
+	return judge
 }
 
-func trainJudge(groups []neural.Group, verdicts []verdict) neural.Net {
+func (v verdict) slope(out [neural.Outputs]float32) (slope [neural.Outputs]float32) {
 	const steepest = 4 // so that one long prompt does not throw the weights
-	return neural.Train(groups, local.OptionInputs, func(group int, outputs [][neural.Outputs]float32) {
-		v, out := verdicts[group], outputs[0]
-		which := local.OutLoss
-		if v.taken {
-			which = local.OutGain
+	which := local.OutLoss
+	if v.taken {
+		which = local.OutGain
+	}
+	slope[local.OutTaken] = neural.Sigmoid(out[local.OutTaken]) - oneIf(v.taken)
+	slope[which] = max(-steepest, min(steepest, out[which]-v.advantage/local.WorthUnit)) / 2
+	return slope
+}
+
+// cautionFor finds the caution at which that percent of suggestions are taken.
+func cautionFor(typings []*retyping, least float32, right float64) float32 {
+	low, high := float32(-2), float32(10)
+	for high-low > 0.03 {
+		if middle := (low + high) / 2; play(typings, local.Bar{Caution: middle, Least: least}).right < right {
+			low = middle
+		} else {
+			high = middle
 		}
-		outputs[0] = [neural.Outputs]float32{local.OutTaken: v.weight * (neural.Sigmoid(out[local.OutTaken]) - oneIf(v.taken))}
-		outputs[0][which] = v.weight * max(-steepest, min(steepest, out[which]-v.advantage/local.WorthUnit)) / 2
-	}, neural.Schedule{Epochs: 2, Batch: 256, Rate: 0.006, Decay: 0.02})
+	}
+	return high
 }

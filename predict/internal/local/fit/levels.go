@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"strings"
 
 	"predict-lsp/predict/internal/local"
 )
@@ -25,42 +26,46 @@ func (r *reliability) gap() float64 {
 	return gaps / max(shown, 1)
 }
 
-// reportLevels retypes each fold's prompts against the model alone, at every eagerness.
+// reportLevels retypes each fold's prompts against the model alone, at every eagerness and from the first key on.
+// The prompts that have outlooks are retyped again, without them and with them.
 func reportLevels(out io.Writer, folds []*fold) {
-	type level struct {
-		name      string
-		eagerness local.Eagerness
-	}
-	for _, line := range collect([]level{{"quiet", local.Quiet}, {"normal", local.Normal}, {"eager", local.Eager}}, func(l level) []string {
-		var scores []score
-		var typed, empty reliability
-		for _, f := range folds {
-			for _, p := range f.people {
-				if p.counts() {
-					scores = append(scores, p.retype(&f.without.fitted, l.eagerness, &typed, &empty))
+	reportLevel(out, folds, "sampled prompts", false, false)
+	reportLevel(out, folds, "recorded prompts", true, false)
+	reportLevel(out, folds, "with the typing model", true, true)
+}
+
+func reportLevel(out io.Writer, folds []*fold, title string, recorded, helped bool) {
+	names := [...]string{local.Quiet: "quiet", local.Normal: "normal", local.Eager: "eager"}
+	var scores [len(names)][]score
+	var charts [len(names)]reliability
+	for _, f := range folds {
+		for _, p := range f.people {
+			var own [len(names)]score
+			p.replay(&f.without.fitted, p.wanted(recorded), func(m moment) {
+				for level := range own {
+					own[level].retype(m.prompt, func(at int) string {
+						if strings.TrimSpace(m.prompt[:at]) == "" {
+							return ""
+						}
+						found := m.model.Continue(m.view, m.prompt[:at], local.Eagerness(level), p.outlook(helped, m.n, at))
+						if len(found) == 0 {
+							return ""
+						}
+						charts[level].add(found[0].P, accepts(found[0].Text[at:], m.prompt[at:]))
+						return found[0].Text[at:]
+					})
+				}
+			})
+			for level, s := range own {
+				if p.counts() && s.characters > 0 {
+					scores[level] = append(scores[level], s)
 				}
 			}
 		}
-		return []string{fmt.Sprintf("%-6s %v; calibration error %.3f typing, %.3f empty", l.name, summarise(scores), typed.gap(), empty.gap())}
-	}) {
-		fmt.Fprintln(out, line)
 	}
-}
-
-func (p *person) retype(fitted *local.Fitted, eagerness local.Eagerness, typed, empty *reliability) (s score) {
-	p.replay(fitted, func(m *local.Model, view *local.View, prompt string) {
-		s.retype(prompt, func(at int) string {
-			found := m.Predict(view, prompt[:at], eagerness)
-			if len(found) == 0 {
-				return ""
-			}
-			ghost, chart := found[0].Text[at:], typed
-			if at == 0 {
-				chart = empty
-			}
-			chart.add(found[0].P, accepts(ghost, prompt[at:]))
-			return ghost
-		})
-	})
-	return s
+	for level, name := range names {
+		if len(scores[level]) > 0 {
+			fmt.Fprintf(out, "%-22s %-6s %v; calibration error %.3f\n", title, name, summarise(scores[level]), charts[level].gap())
+		}
+	}
 }

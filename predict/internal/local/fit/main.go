@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"log"
 	"os"
@@ -10,27 +11,45 @@ import (
 
 const shippedDir = "predict/internal/local/shipped"
 
+type options struct {
+	corpus, outlooks, typingModel, typist string
+	rounds, folds                         int
+}
+
 func main() {
-	corpus := flag.String("corpus", "../shared/corpus", "folder with SOURCES.tsv and replay/PERSON/NNN.jsonl")
-	typist := flag.String("validate", "", "cross-validate with the typist in this folder, and leave what is shipped alone")
-	folds := flag.Int("folds", 5, "groups of repositories to leave out in turn")
+	var o options
+	flag.StringVar(&o.corpus, "corpus", "../shared/corpus", "folder with SOURCES.tsv and replay/PERSON/NNN.jsonl")
+	flag.StringVar(&o.outlooks, "outlooks", "", "folder, outside the repository, that keeps the typing model's outputs between fits")
+	flag.StringVar(&o.typingModel, "record", "", "fill -outlooks from the typing model in this folder, and do nothing else")
+	flag.IntVar(&o.rounds, "rounds", 6, "how much to record: each round is about three prompts a person")
+	flag.StringVar(&o.typist, "validate", "", "cross-validate with the typist in this folder, and leave what is shipped alone; arguments after -- are the typist's")
+	flag.IntVar(&o.folds, "folds", 5, "groups of repositories to leave out in turn")
 	flag.Parse()
 	log.SetFlags(log.Ltime)
-	if err := run(*corpus, *typist, *folds); err != nil {
+	if err := run(o, flag.Args()); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(corpus, typist string, folds int) error {
+func run(o options, typistArgs []string) error {
 	if _, err := os.Stat(shippedDir); err != nil {
 		return err
 	}
-	people, err := readCorpus(corpus)
+	if o.outlooks == "" {
+		return errors.New("-outlooks must name a folder; fill it with -record")
+	}
+	people, err := readCorpus(o.corpus)
 	if err != nil {
 		return err
 	}
-	if typist != "" {
-		return validate(people, folds, corpus, typist)
+	if o.typingModel != "" {
+		return record(people, o.typingModel, o.outlooks, o.rounds)
 	}
-	return fit(takeCensus(people), people).write(shippedDir)
+	if err := loadOutlooks(people, o.outlooks); err != nil {
+		return err
+	}
+	if o.typist != "" {
+		return validate(people, o, typistArgs)
+	}
+	return fit(people).write(shippedDir)
 }

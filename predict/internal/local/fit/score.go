@@ -39,34 +39,27 @@ func resumes(ghost, rest string) int {
 
 // A score counts what happened while one person's prompts were retyped.
 type score struct {
-	prompts, characters    int
-	saved, byPhrases       int
-	shown, taken           int
-	emptyShown, emptyTaken int
+	characters       int
+	saved, byPhrases int
+	shown, taken     int
 }
 
 func (s *score) retype(prompt string, ghostAt func(at int) string) {
-	s.prompts++
 	s.characters += utf8.RuneCountInString(prompt)
 	for at := 0; at < len(prompt); {
 		ghost := ghostAt(at)
 		if ghost != "" {
-			s.count(ghost, at == 0, accepts(ghost, prompt[at:]))
+			s.count(ghost, accepts(ghost, prompt[at:]))
 		}
 		at += resumes(ghost, prompt[at:])
 	}
 }
 
-func (s *score) count(ghost string, empty, taken bool) {
-	if s.shown++; empty {
-		s.emptyShown++
-	}
-	if !taken {
+func (s *score) count(ghost string, taken bool) {
+	if s.shown++; !taken {
 		return
 	}
-	if s.taken++; empty {
-		s.emptyTaken++
-	}
+	s.taken++
 	length := utf8.RuneCountInString(ghost)
 	if s.saved += length - 1; length >= local.PhraseLength {
 		s.byPhrases += length - 1
@@ -74,7 +67,7 @@ func (s *score) count(ghost string, empty, taken bool) {
 }
 
 // figures are percentages. Savings are means over people; the rest are pooled.
-type figures struct{ saved, byPhrases, right, emptyShown, emptyRight float64 }
+type figures struct{ saved, byPhrases, right float64 }
 
 func percent(part, whole int) float64 { return 100 * float64(part) / float64(max(whole, 1)) }
 
@@ -84,14 +77,12 @@ func summarise(scores []score) figures {
 	for _, s := range scores {
 		f.saved += percent(s.saved, s.characters) / float64(len(scores))
 		f.byPhrases += percent(s.byPhrases, s.characters) / float64(len(scores))
-		all.prompts, all.shown, all.taken = all.prompts+s.prompts, all.shown+s.shown, all.taken+s.taken
-		all.emptyShown, all.emptyTaken = all.emptyShown+s.emptyShown, all.emptyTaken+s.emptyTaken
+		all.shown, all.taken = all.shown+s.shown, all.taken+s.taken
 	}
-	f.right, f.emptyShown, f.emptyRight = percent(all.taken, all.shown), percent(all.emptyShown, all.prompts), percent(all.emptyTaken, all.emptyShown)
+	f.right = percent(all.taken, all.shown)
 	return f
 }
 
 func (f figures) String() string {
-	return fmt.Sprintf("saved %.2f%%, right %.1f%%, by phrases %.2f%%; empty prompt: shown %.1f%%, right %.1f%%",
-		f.saved, f.right, f.byPhrases, f.emptyShown, f.emptyRight)
+	return fmt.Sprintf("saved %.2f%%, right %.1f%%, by phrases %.2f%%", f.saved, f.right, f.byPhrases)
 }

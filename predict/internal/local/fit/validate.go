@@ -53,14 +53,13 @@ func (f *fold) others(people []*person) []*person {
 }
 
 // validate prints figures for which nobody meets a prior or weights that their repository had a part in.
-func validate(people []*person, n int, corpus, typist string) error {
-	folds, err := split(people, n)
+func validate(people []*person, o options, typistArgs []string) error {
+	folds, err := split(people, o.folds)
 	if err != nil {
 		return err
 	}
 	collect(folds, func(f *fold) []struct{} {
-		others := f.others(people)
-		f.without = fit(takeCensus(others), others)
+		f.without = fit(f.others(people))
 		return nil
 	})
 	reportLevels(os.Stdout, folds)
@@ -74,12 +73,13 @@ func validate(people []*person, n int, corpus, typist string) error {
 	if err != nil {
 		return err
 	}
-	replay, err := filepath.Abs(filepath.Join(corpus, "replay"))
+	replay, err := filepath.Abs(filepath.Join(o.corpus, "replay"))
 	if err != nil {
 		return err
 	}
 	log.Print("typing")
-	if err := goTool("run", "-C", typist, ".", "-each", "-corpus", replay, "-min", strconv.Itoa(fewestPrompts), "-server", launcher); err != nil {
+	args := []string{"run", "-C", o.typist, ".", "-each", "-corpus", replay, "-min", strconv.Itoa(fewestPrompts), "-server", launcher}
+	if err := goTool(append(args, typistArgs...)...); err != nil {
 		return err
 	}
 	if left, _ := os.ReadDir(filepath.Join(dir, "queue")); len(left) > 0 {
