@@ -17,9 +17,10 @@ import (
 type Input struct {
 	Turns   []chat.Turn
 	Changes []files.Change // the most relevant first
-	Voice   []string       // prompts this person has sent; keep them the same from turn to turn, so that caches hit
-	Digests []Digest       // oldest first; only the compact brief uses them
-	Summary string         // stands for the turns that are too old to be shown
+	Repo    files.Repo
+	Voice   []string // prompts this person has sent; keep them the same from turn to turn, so that caches hit
+	Digests []Digest // oldest first; only the compact brief uses them
+	Summary string   // stands for the turns that are too old to be shown
 }
 
 // A Digest sums up one exchange.
@@ -68,7 +69,7 @@ func full(in Input, messages, limit int) string {
 		before += list("Earlier in the conversation:\n", []string{in.Summary}, limit/6)
 	}
 	reply, _ := chat.Last(in.Turns, chat.Assistant)
-	after := list("Open to-dos:\n", reply.Todos, limit/12) + list("Modified files:\n", modified(in.Changes, reply), limit/8)
+	after := list("Open to-dos:\n", reply.Todos, limit/12) + list("Modified files:\n", modified(in.Changes, reply), limit/8) + standing(in, limit/6)
 	const heading = "Conversation:\n"
 	room := limit - Size(before+heading+after+"\n")
 	// A share depends on the settings alone, so an older message reads the same in the next request.

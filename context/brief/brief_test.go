@@ -58,6 +58,9 @@ Modified files:
 - parser.go (modified, +4 -1) parse, peek
 - b.go (renamed from a.go)
 
+Where the work stands:
+- done: edit
+
 `
 	if got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
