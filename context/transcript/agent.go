@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -80,6 +81,10 @@ func vscodeUserFolders() []string {
 	}
 	if home := homeFolder(); home != "" {
 		folders = append(folders, filepath.Join(home, ".vscode-server", "data", "User"), filepath.Join(home, ".local", "share", "code-server", "User"))
+	}
+	// The extension names its window's own, which may have been moved anywhere.
+	if own := variableFolder("PREDICT_LSP_VSCODE_USER"); own != "" && !slices.Contains(folders, own) {
+		folders = append(folders, own)
 	}
 	return folders
 }

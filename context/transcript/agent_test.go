@@ -162,12 +162,14 @@ func TestLogFolders(t *testing.T) {
 	}
 	t.Setenv("CLAUDE_CONFIG_DIR", filepath.Join(home, "claude"))
 	t.Setenv("PI_CODING_AGENT_DIR", "~/pi")
+	t.Setenv("PREDICT_LSP_VSCODE_USER", filepath.Join(home, "moved"))
 	config, _ := os.UserConfigDir()
 	want := []string{
 		filepath.Join(home, "claude", "projects"),
 		filepath.Join(home, ".codex", "sessions"),
 		filepath.Join(home, "pi", "sessions"),
 		filepath.Join(config, "Code", "User", "workspaceStorage", "a1", "chatSessions"),
+		filepath.Join(home, "moved", "workspaceStorage", "b2", "chatSessions"),
 	}
 	for _, folder := range want {
 		write(t, filepath.Join(folder, "log.jsonl"), "")
