@@ -267,14 +267,15 @@ func TestAgentOutcomeWaitsForThePromptThatFollows(t *testing.T) {
 	shown := d.Items()[0]
 	agentLearns(t, c, plan, "what is a neap tide", plan)
 
-	// The same exchange further up was answered, but this one is not. Other logs are learnt after settling.
+	// The same exchange further up was answered, but this one is not. A log that no prompt file was opened on waits for import.
 	run.start("02", "an older conversation", "Done.").lastWritten(2 * time.Hour)
 	c, _ = run.launch("")
-	agentLearns(t, c, plan, "what is a neap tide", plan, "an older conversation")
+	agentLearns(t, c, plan, "what is a neap tide", plan)
 	run.write(fmt.Sprintf(run.reply, "A background job has ended."))
 	run.say("carry out the plan", "It is carried out.", "tag a release", "Tagged.")
 	c, _ = run.launch("")
 	agentOutcome(t, c, shown.ID, "accepted")
+	agentLearns(t, c, plan, "what is a neap tide", plan, "carry out the plan", "tag a release")
 }
 
 func TestAgentPromptFileThatStaysOpen(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/aymanbagabas/go-udiff"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
@@ -40,12 +41,12 @@ func (s *server) promptAt(argument string) (uri.URI, *document, error) {
 	return id, d, err
 }
 
-func (s *server) draft(argument string) (any, error) {
+func (s *server) draft(argument, suggestion string) (any, error) {
 	_, d, err := s.promptAt(argument)
 	if err != nil {
 		return nil, err
 	}
-	return nil, told(d.box.Draft())
+	return nil, told(d.box.Draft(suggestion))
 }
 
 type codeActionParams struct {
@@ -64,8 +65,8 @@ func (s *server) codeActions(params codeActionParams) (any, error) {
 	}
 	arguments := []protocol.LSPAny{jsonString(string(params.Document.URI))}
 	canStart, ready := d.box.Drafts()
-	if ready != "" {
-		actions = append(actions, protocol.Command{Title: "Apply the " + ready, Command: applyDraftCommand, Arguments: arguments})
+	if ready != nil {
+		actions = append(actions, protocol.Command{Title: "Apply the " + ready.Label, Command: applyDraftCommand, Arguments: []protocol.LSPAny{arguments[0], jsonString(ready.Draft)}})
 	}
 	if canStart {
 		actions = append(actions, protocol.Command{Title: "Draft the predicted turn", Command: draftCommand, Arguments: arguments})
@@ -94,19 +95,21 @@ func (s *server) previewDraft(params boxParams) (any, error) {
 		files = append(files, previewedFile{open.find(file.Path).uri, file.Before, file.After})
 	}
 	return struct {
-		Label string          `json:"label"`
-		Diff  string          `json:"diff"`
-		Files []previewedFile `json:"files"`
-	}{plan.Label, plan.Diff, files}, nil
+		Draft  string          `json:"draft"`
+		Prompt string          `json:"prompt"`
+		Label  string          `json:"label"`
+		Diff   string          `json:"diff"`
+		Files  []previewedFile `json:"files"`
+	}{plan.ID, plan.Prompt, plan.Label, plan.Diff, files}, nil
 }
 
-func (s *server) applyDraft(argument string) (any, error) {
+func (s *server) applyDraft(argument, draft string) (any, error) {
 	id, d, err := s.promptAt(argument)
 	if err != nil {
 		return nil, err
 	}
 	open := s.openFiles()
-	plan, done, err := d.box.HandOver(open.text)
+	plan, done, err := d.box.HandOver(draft, open.text)
 	if err != nil {
 		return nil, told(err)
 	}
@@ -115,8 +118,8 @@ func (s *server) applyDraft(argument string) (any, error) {
 		return nil, errors.New("the draft changes no file")
 	}
 	changes, files := s.fileChanges(plan, open)
-	if start, end, writable := d.box.Prompt(d.bytes); writable && id.IsFile() {
-		note := predict.Edit{Start: start, End: end, New: plan.Note}
+	if start, end, writable := d.box.Prompt(); writable && id.IsFile() {
+		note := udiff.Edit{Start: start, End: end, New: plan.Note}
 		if before, size := utf8.DecodeLastRune(d.bytes[:start]); size > 0 && !unicode.IsSpace(before) && before != '\ufeff' {
 			note.New = " " + note.New
 		}
@@ -143,11 +146,12 @@ func (s *server) handOver(params handOverParams) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !d.box.Sending(params.Prompt) {
+	draft := d.box.Sending(params.Prompt)
+	if draft == "" {
 		return handOverResult{}, nil
 	}
 	open := s.openFiles()
-	plan, done, err := d.box.HandOver(open.text)
+	plan, done, err := d.box.HandOver(draft, open.text)
 	if err != nil {
 		return nil, told(err)
 	}
@@ -191,7 +195,7 @@ func (s *server) fileChanges(plan predict.Plan, open openFiles) (changes []proto
 }
 
 // textChange names the version of an open document, so that the editor refuses the edit if it has changed since.
-func (s *server) textChange(target openFile, before *text, shift int, edits ...predict.Edit) *protocol.TextDocumentEdit {
+func (s *server) textChange(target openFile, before *text, shift int, edits ...udiff.Edit) *protocol.TextDocumentEdit {
 	change := &protocol.TextDocumentEdit{Edits: []protocol.TextDocumentEditElement{}}
 	if change.TextDocument.URI = target.uri; target.document != nil {
 		change.TextDocument.Version = new(target.version)

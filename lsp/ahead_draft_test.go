@@ -29,7 +29,7 @@ func (e *aheadEditor) actions(d *lsptest.Document, only ...string) (titles []str
 	}
 	e.MustCall("textDocument/codeAction", object{"textDocument": object{"uri": d.URI}, "context": object{"only": only}}, &actions)
 	for _, action := range actions {
-		wantSame(e.t, action.Arguments, []string{d.URI})
+		wantSame(e.t, action.Arguments[0], d.URI)
 		titles = append(titles, action.Command+": "+action.Title)
 	}
 	return titles

@@ -27,8 +27,13 @@ func (c *client) showProblem(message string) {
 	c.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: "predict-lsp: " + inert(message)})
 }
 
-// complete asks the editor's own model.
-func (c *client) complete(ctx context.Context, request predict.Completion) (string, error) {
+// Complete asks the editor's own model.
+func (c *client) Complete(ctx context.Context, model string, messages []predict.Message, maxTokens int) (string, error) {
+	request := struct {
+		Model     string            `json:"model"`
+		Messages  []predict.Message `json:"messages"`
+		MaxTokens int               `json:"maxTokens"`
+	}{model, messages, maxTokens}
 	var result struct {
 		Text string `json:"text"`
 	}

@@ -19,8 +19,15 @@ type completionParams struct {
 	Document documentID        `json:"textDocument"`
 	Position protocol.Position `json:"position"`
 	Context  struct {
-		TriggerKind int `json:"triggerKind"`
+		TriggerKind int       `json:"triggerKind"`
+		Selected    *selected `json:"selectedCompletionInfo"`
 	} `json:"context"`
+}
+
+// selected is the item on which the editor's own completion menu rests. Ghost text must go on from it.
+type selected struct {
+	Range protocol.Range `json:"range"`
+	Text  string         `json:"text"`
 }
 
 // An anchor is the word before the cursor. Items replace it, so that editors which filter by it keep them.
@@ -38,6 +45,15 @@ func (d *document) anchor(cursor int, typed string, units encoding) anchor {
 	return anchor{word, protocol.Range{Start: d.position(cursor-len(word), units), End: d.position(cursor, units)}}
 }
 
+// addedBy returns what a menu's item would insert at the cursor, unless it would change any text that is there.
+func (d *document) addedBy(item selected, cursor int, units encoding) (string, bool) {
+	start := d.offset(item.Range.Start, units)
+	if item.Range.Start.Line != item.Range.End.Line || start > cursor || d.offset(item.Range.End, units) != cursor {
+		return "", false
+	}
+	return strings.CutPrefix(item.Text, string(d.bytes[start:cursor]))
+}
+
 func accepted(id string) protocol.Command {
 	return protocol.Command{Title: "Accept", Command: acceptedCommand, Arguments: []protocol.LSPAny{jsonString(id)}}
 }
@@ -48,8 +64,18 @@ func (s *server) inlineCompletion(params completionParams) (any, error) {
 		return inlineItems(predict.Answer{}, anchor{}), nil
 	}
 	cursor := d.offset(params.Position, s.client.encoding)
-	answer, wait := d.box.Suggest(predict.Request{Text: d.bytes, Cursor: cursor, Invoked: params.Context.TriggerKind == byHand, WhileBusy: true})
+	request, menu := predict.Request{Cursor: cursor, Invoked: params.Context.TriggerKind == byHand, WhileBusy: true}, params.Context.Selected
+	if menu != nil {
+		var extends bool
+		if request.Picked, extends = d.addedBy(*menu, cursor, s.client.encoding); !extends {
+			return inlineItems(predict.Answer{}, anchor{}), nil
+		}
+	}
+	answer, wait := d.box.Suggest(request)
 	at := d.anchor(cursor, answer.Typed, s.client.encoding)
+	if menu != nil {
+		at = anchor{menu.Text, menu.Range}
+	}
 	if wait == nil {
 		return inlineItems(answer, at), nil
 	}
@@ -75,7 +101,7 @@ func (s *server) completion(params completionParams) (any, error) {
 		return popupItems(predict.Answer{}, nil, anchor{}), nil
 	}
 	cursor := d.offset(params.Position, s.client.encoding)
-	answer, wait := d.box.Suggest(predict.Request{Text: d.bytes, Cursor: cursor})
+	answer, wait := d.box.Suggest(predict.Request{Cursor: cursor})
 	at := d.anchor(cursor, answer.Typed, s.client.encoding)
 	wantsFollowUps := answer.AtPrompt && answer.Typed == "" && params.Context.TriggerKind == byHand
 	if wait == nil && !wantsFollowUps {
@@ -83,7 +109,7 @@ func (s *server) completion(params completionParams) (any, error) {
 	}
 	list := func(context.Context) (predict.FollowUps, error) { return predict.FollowUps{}, nil }
 	if wantsFollowUps {
-		list = d.box.FollowUps("")
+		list = d.box.FollowUps(predict.Want{})
 	}
 	gap := answer.Gap
 	return later(func(ctx context.Context) (result any, err error) {
@@ -124,11 +150,16 @@ func popupItems(answer predict.Answer, followUps []predict.FollowUp, at anchor) 
 	return list
 }
 
-func (s *server) followUps(params boxParams) (any, error) {
+type followUpParams struct {
+	boxParams
+	predict.Want
+}
+
+func (s *server) followUps(params followUpParams) (any, error) {
 	d, err := s.document(params.URI)
 	if err != nil {
 		return nil, err
 	}
-	list := d.box.FollowUps(params.Filter)
+	list := d.box.FollowUps(params.Want)
 	return later(func(ctx context.Context) (any, error) { return list(ctx) }), nil
 }

@@ -15,9 +15,9 @@ import (
 
 const acceptedCommand = "predict-lsp.accepted"
 
-// commands are the handlers of workspace/executeCommand. Each takes one string.
-var commands = map[string]func(s *server, argument string) (any, error){
-	acceptedCommand:   func(s *server, id string) (any, error) { return nil, s.engine.Feedback(id, predict.Accepted) },
+// commands are the handlers of workspace/executeCommand. Each takes a string, and some a second that may be left out.
+var commands = map[string]func(s *server, first, second string) (any, error){
+	acceptedCommand:   func(s *server, id, _ string) (any, error) { return nil, s.engine.Feedback(id, predict.Accepted) },
 	draftCommand:      (*server).draft,
 	applyDraftCommand: (*server).applyDraft,
 }
@@ -98,7 +98,6 @@ func (s *server) follow(params conversationParams) error {
 	} else {
 		d.box.SetConversation(params.ID, params.Turns.spoken(), options)
 	}
-	d.box.Reread(d.bytes)
 	return err
 }
 
@@ -109,7 +108,6 @@ func (s *server) configure(params configureParams) error {
 	}
 	_, options := d.box.Options()
 	d.box.Configure(params.onto(options))
-	d.box.Reread(d.bytes)
 	return nil
 }
 
@@ -127,34 +125,42 @@ func (s *server) executeCommand(params protocol.ExecuteCommandParams) (any, erro
 	if !known {
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%.100q is not a command of predict-lsp", params.Command)
 	}
-	var argument string
-	if len(params.Arguments) == 0 || protocol.Unmarshal(params.Arguments[0], &argument) != nil {
-		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s takes one string", params.Command)
+	var first, second string
+	if given := params.Arguments; len(given) == 0 || protocol.Unmarshal(given[0], &first) != nil || len(given) > 1 && protocol.Unmarshal(given[1], &second) != nil {
+		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s takes strings, and at least one", params.Command)
 	}
-	return run(s, argument)
+	return run(s, first, second)
 }
 
 type boxParams struct {
-	URI    uri.URI `json:"uri"`
-	Filter string  `json:"filter"` // only for follow-ups
+	URI uri.URI `json:"uri"`
 }
 
-func (s *server) status(params boxParams) (any, error) {
+type statusParams struct {
+	boxParams
+	Position *protocol.Position `json:"position"` // of the cursor
+}
+
+func (s *server) status(params statusParams) (any, error) {
 	var status struct {
 		predict.Status
 		Prompt *protocol.Range `json:"prompt,omitzero"`
 	}
 	if d, open := s.documents[params.URI]; open {
-		if status.Status = d.box.Status(); d.tooLarge {
+		cursor := -1
+		if params.Position != nil {
+			cursor = d.offset(*params.Position, s.client.encoding)
+		}
+		if status.Status = d.box.Status(cursor); d.tooLarge {
 			status.Reason, status.Message = "too-large", errTooLarge.Error()
 		}
-		if start, end, ok := d.box.Prompt(d.bytes); ok {
+		if start, end, ok := d.box.Prompt(); ok {
 			status.Prompt = &protocol.Range{Start: d.position(start, s.client.encoding), End: d.position(end, s.client.encoding)}
 		}
 	} else if status.Status = s.engine.Status(); params.URI != "" {
 		status.Reason, status.Message = "not-open", "The editor has not opened this document in predict-lsp."
 	}
-	for _, sentence := range []*string{&status.Message, &status.Model, &status.Memory, &status.Transcript} {
+	for _, sentence := range []*string{&status.Message, &status.Model, &status.ModelFailure.Message, &status.Memory, &status.Transcript} {
 		*sentence = inert(*sentence)
 	}
 	if status.Ahead != nil {

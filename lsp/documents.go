@@ -97,10 +97,3 @@ func (d *document) apply(changes []change, units encoding) error {
 	}
 	return nil
 }
-
-// rereadDocuments follows a change of settings or folders, which can change what a document is.
-func (s *server) rereadDocuments() {
-	for _, d := range s.documents {
-		d.box.Reread(d.bytes)
-	}
-}

@@ -3,6 +3,7 @@ package lsp
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"go.lsp.dev/jsonrpc2"
@@ -50,7 +51,7 @@ func (s *server) initialize(raw []byte) (any, error) {
 		options.OnEvent = s.client.sendEvent
 	}
 	if extras["model"] == true {
-		options.Lender = s.client.complete
+		options.Lender = s.client
 	}
 	s.engine = predict.New(options)
 	return &protocol.InitializeResult{
@@ -106,7 +107,6 @@ func (s *server) didChangeConfiguration(params configurationParams) error {
 	// Some clients send this with nothing in it, which must not undo an incognito from initialization.
 	if given, _ := params.Settings.(map[string]any); len(given) > 0 {
 		s.engine.SetEditorSettings(editorSettings(given))
-		s.rereadDocuments()
 	}
 	return nil
 }
@@ -121,7 +121,6 @@ func (s *server) didChangeFolders(params protocol.DidChangeWorkspaceFoldersParam
 		}
 	}
 	s.engine.SetFolders(paths(s.folders))
-	s.rereadDocuments()
 	return nil
 }
 
@@ -145,8 +144,11 @@ func path(u uri.URI) string {
 	if !u.IsFile() {
 		return ""
 	}
-	// Windows tools keep a drive letter's capital, which a normalised URI loses.
 	name := u.FsPath()
+	if host := u.Authority(); strings.EqualFold(host, "localhost") { // which is this machine, and no share
+		return path(uri.File(name[len("//")+len(host):]))
+	}
+	// Windows tools keep a drive letter's capital, which a normalised URI loses.
 	if len(name) > 1 && name[1] == ':' {
 		return string(name[0]&^0x20) + name[1:]
 	}

@@ -30,14 +30,16 @@ type server struct {
 	stream *stream
 	ctx    context.Context // ends with the connection
 
-	// handling is held by the one running handler and guards the fields below; a later result runs without it.
-	handling  sync.Mutex
+	// These belong to the one running handler; a later result may not touch them.
 	engine    *predict.Engine // nil until initialize
 	client    *client
 	folders   []uri.URI
 	documents map[uri.URI]*document
 	stopping  bool // shutdown came
-	waiting   map[jsonrpc2.ID]context.CancelFunc
+
+	waiting  sync.Map       // from a request's id to what cancels it
+	door     sync.Mutex     // orders a handler's start with the connection's end
+	handling sync.WaitGroup // the running handler
 }
 
 var methods = map[string]method{
@@ -70,16 +72,16 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 		options.Log = slog.New(slog.DiscardHandler)
 	}
 	connected, end := context.WithCancelCause(ctx)
-	s := &server{Options: options, ctx: connected, documents: map[uri.URI]*document{}, waiting: map[jsonrpc2.ID]context.CancelFunc{}}
+	s := &server{Options: options, ctx: connected, documents: map[uri.URI]*document{}}
 	s.stream = &stream{in: bufio.NewReaderSize(in, 64<<10), out: newOutbox(out, end), onEnd: end}
 	s.conn = jsonrpc2.NewConn(s.stream, jsonrpc2.WithCodec(codec{}))
 	s.conn.Go(context.WithoutCancel(ctx), s.handle)
 	<-connected.Done()
 
-	s.handling.Lock()
+	s.admit(0) // none starts after this
+	s.handling.Wait()
 	exitedEarly := s.stream.ended.Load() && !s.stopping
 	_, _ = s.shutdown(nil)
-	s.handling.Unlock()
 	s.stream.out.close()
 	switch cause := context.Cause(connected); {
 	case exitedEarly:
@@ -120,8 +122,10 @@ func (s *server) handle(pooled context.Context, message *jsonrpc2.Request) (resu
 }
 
 func (s *server) dispatch(message *jsonrpc2.Request) (any, error) {
-	s.handling.Lock()
-	defer s.handling.Unlock()
+	if !s.admit(1) {
+		return nil, jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server is shutting down")
+	}
+	defer s.handling.Done()
 	name := message.Method()
 	handler, known := methods[name]
 	switch {
@@ -140,17 +144,24 @@ func (s *server) dispatch(message *jsonrpc2.Request) (any, error) {
 	return handler(s, message.Params())
 }
 
+// admit counts handlers as running, unless the connection has ended.
+func (s *server) admit(handlers int) bool {
+	s.door.Lock()
+	defer s.door.Unlock()
+	if s.ctx.Err() != nil {
+		return false
+	}
+	s.handling.Add(handlers)
+	return true
+}
+
 // cancellable returns a context that $/cancelRequest for id ends.
 func (s *server) cancellable(id jsonrpc2.ID) (context.Context, func()) {
 	ctx, cancel := context.WithCancel(s.ctx)
-	s.handling.Lock()
-	defer s.handling.Unlock()
-	s.waiting[id] = cancel
+	s.waiting.Store(id, cancel)
 	return ctx, func() {
 		cancel()
-		s.handling.Lock()
-		defer s.handling.Unlock()
-		delete(s.waiting, id)
+		s.waiting.Delete(id)
 	}
 }
 
@@ -165,8 +176,8 @@ func (s *server) cancelRequest(params struct {
 	case string:
 		id = jsonrpc2.NewStringID(given)
 	}
-	if cancel, ok := s.waiting[id]; ok {
-		cancel()
+	if cancel, ok := s.waiting.Load(id); ok {
+		cancel.(context.CancelFunc)()
 	}
 	return nil
 }

@@ -63,8 +63,8 @@ func atDesk(t *testing.T, config string, test func(d *desk)) {
 }
 
 func (d *desk) update() {
+	d.box.SetText([]byte(d.typed), 0)
 	d.box.SetConversation(d.id, slices.Clone(d.turns), d.options)
-	d.box.Reread([]byte(d.typed))
 	synctest.Wait()
 }
 
@@ -100,7 +100,7 @@ func (d *desk) write(text string) {
 func (d *desk) request(invoked bool) (predict.Answer, time.Duration) {
 	d.Helper()
 	start := time.Now()
-	answer, wait := d.box.Suggest(predict.Request{Text: []byte(d.typed), Cursor: len(d.typed), Invoked: invoked})
+	answer, wait := d.box.Suggest(predict.Request{Cursor: len(d.typed), Invoked: invoked})
 	if wait != nil {
 		var err error
 		if answer, err = wait(context.Background()); err != nil {
@@ -144,7 +144,7 @@ func (d *desk) wantRequests(n int, when string) []modeltest.Request {
 	d.Helper()
 	requests := d.ghostRequests()
 	if len(requests) != n {
-		d.Fatalf("%s: %d requests, want %d; status %+v", when, len(requests), n, d.box.Status())
+		d.Fatalf("%s: %d requests, want %d; status %+v", when, len(requests), n, d.box.Status(-1))
 	}
 	return requests
 }

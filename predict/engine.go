@@ -5,26 +5,37 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"maps"
 	"net/http"
-	"slices"
 	"sync"
+	"time"
 
+	"predict-lsp/context/redact"
 	"predict-lsp/internal/settings"
 	"predict-lsp/predict/internal/ahead"
-	"predict-lsp/predict/internal/budget"
+	"predict-lsp/predict/internal/ask"
+	"predict-lsp/predict/internal/followup"
+	"predict-lsp/predict/internal/local"
+	"predict-lsp/predict/internal/memory"
+	"predict-lsp/predict/internal/model"
 	"predict-lsp/predict/internal/session"
+	"predict-lsp/predict/internal/store"
 )
 
-// Memory says how an engine uses the person's store.
-type Memory int
-
-// The ways to use the store.
+// The ways in which an engine can use the person's store.
 const (
-	Remember Memory = iota // read it, and keep what is learnt
-	Consult                // read it, and keep only what a model costs
-	Scratch                // start from nothing, and keep nothing
+	Remember = memory.Remember
+	Consult  = memory.Consult
+	Scratch  = memory.Scratch
 )
+
+// startGrace is how long an answer waits for the store, a log or the files, so that the first suggestion is the right one.
+const startGrace = 150 * time.Millisecond
+
+// A Lender answers with the editor's own model.
+type Lender = model.Lender
+
+// A Message is one message for a Lender.
+type Message = model.Message
 
 // Options configure an engine. All may be left out.
 type Options struct {
@@ -32,7 +43,7 @@ type Options struct {
 	Locale  string         // of the editor's UI
 	Folders []string       // the workspace
 	Editor  map[string]any // the editor's settings
-	Memory  Memory
+	Memory  memory.Use
 	// Replay, if set, says that the conversations are past ones, and gives the settings in place of the person's.
 	// No file of the workspace is looked at then, and a model is asked only by Forecast, however seldom it is right.
 	Replay *settings.Settings
@@ -40,32 +51,30 @@ type Options struct {
 	// OnEvent and OnProblem must not block or call the engine. A problem is for the person to read, and is told once.
 	OnEvent   func(Event)
 	OnProblem func(message string)
-	// Lender answers with the editor's own model.
-	Lender func(context.Context, Completion) (string, error)
+	Lender    Lender
 
 	transport http.RoundTripper // replaces the network in tests
 }
 
 // An Engine serves one editor. Call it and its boxes from one goroutine at a time;
 // only the functions that they return to wait with may run beside those calls.
+//
+// Its exported methods, and those of its boxes, enter the loop. All the others run on it.
 type Engine struct {
 	options Options
-	log     *slog.Logger
+	loop    *session.Loop
 	ctx     context.Context // ends at Close
 	stop    context.CancelFunc
-	jobs    session.Jobs
-	runner  ahead.Runner
-	told    sync.Map // the problems already reported
+	started context.Context // ends when the store is open, or has had its grace
+	told    sync.Map        // the problems already reported
 
-	// mu guards the fields below and every box, project, turn and round. Release it before any I/O.
-	mu       sync.Mutex
-	memory   memory
+	memory *memory.Memory
+	models *ask.Models
+	desk   *followup.Desk
+	crew   *ahead.Crew
+
 	projects map[string]*project
 	boxes    map[*Box]struct{}
-	clients  []modelClient
-	rounds   []*round // oldest first
-	cooldown budget.Cooldown[string]
-	retiring chan struct{} // closed once the starters sent so far have left the pool; may be nil
 }
 
 // New starts an engine. The store is read in the background.
@@ -73,69 +82,113 @@ func New(options Options) *Engine {
 	if options.Log == nil {
 		options.Log = slog.New(slog.DiscardHandler)
 	}
-	e := &Engine{options: options, log: options.Log, projects: map[string]*project{}, boxes: map[*Box]struct{}{}}
+	e := &Engine{options: options, loop: session.NewLoop(options.Log), projects: map[string]*project{}, boxes: map[*Box]struct{}{}}
 	e.ctx, e.stop = context.WithCancel(context.Background())
-	e.jobs.Log = e.log
-	e.startMemory(e.loadSettings(""))
-	if options.Memory == Remember {
-		e.jobs.Go("remove crashed servers' worktrees", ahead.Sweep)
-	}
+	e.loop.Do(e.start)
 	return e
+}
+
+func (e *Engine) start() {
+	e.loop.Spawn("warm", func() {
+		local.Warm()
+		redact.Warm()
+	})
+	if e.options.Memory == Remember {
+		e.loop.Spawn("remove crashed servers' worktrees", ahead.Sweep)
+	}
+	e.memory = memory.Open(e.ctx, memory.Options{
+		Use: e.options.Memory, Loop: e.loop, Log: e.options.Log, Problem: e.problem, Learnt: e.learnt, Forgot: e.forgot,
+	}, e.loadSettings(""))
+	e.models = &ask.Models{Memory: e.memory, Lender: e.options.Lender, Transport: e.options.transport, Replaying: e.options.Replay != nil}
+	e.desk = &followup.Desk{Memory: e.memory, Models: e.models, Locale: e.options.Locale, Pooled: e.pooled}
+	e.crew = &ahead.Crew{Memory: e.memory, Models: e.models, OpenFiles: e.openFiles}
+
+	started, markStarted := context.WithTimeout(e.ctx, startGrace)
+	e.started = started
+	e.memory.WithStore(func(*store.Store) { markStarted() })
 }
 
 // Close cancels all work, waits for it, and saves what is still queued.
 func (e *Engine) Close() {
-	for _, b := range e.openBoxes() {
-		b.Close()
-	}
-	e.locked(e.stop)
-	e.runner.Close()
-	for _, c := range e.clients {
-		c.Close()
-	}
-	e.jobs.Wait()
-	e.closeStore(e.memory.store)
+	e.loop.Do(func() {
+		for b := range e.boxes {
+			b.close()
+		}
+		e.stop()
+		e.models.Close()
+	})
+	e.crew.Close()
+	e.loop.Close()
+	e.memory.Close()
 }
 
 // SetEditorSettings replaces the editor's layer of settings.
 func (e *Engine) SetEditorSettings(values map[string]any) {
-	e.options.Editor = values
-	e.loadSettings("") // reports mistakes even with no document open
-	e.rebind()
+	e.reconfigure(func() {
+		e.options.Editor = values
+		e.loadSettings("") // reports mistakes even with no document open
+	})
 }
 
 // SetFolders replaces the workspace's folders.
 func (e *Engine) SetFolders(folders []string) {
-	e.options.Folders = folders
-	e.rebind()
+	e.reconfigure(func() { e.options.Folders = folders })
 }
 
-func (e *Engine) rebind() {
-	for _, b := range e.openBoxes() {
-		b.bind()
+// reconfigure makes a change that can alter what any document is.
+func (e *Engine) reconfigure(change func()) {
+	e.loop.Do(func() {
+		change()
+		for b := range e.boxes {
+			b.bind()
+			b.read()
+		}
+	})
+}
+
+// turns visits the current turn of every box that has one.
+func (e *Engine) turns(visit func(*turn) bool) {
+	for b := range e.boxes {
+		if b.thread != nil && !visit(b.thread.turn) {
+			return
+		}
 	}
 }
 
-func (e *Engine) openBoxes() (boxes []*Box) {
-	e.locked(func() { boxes = slices.Collect(maps.Keys(e.boxes)) })
-	return boxes
+func (e *Engine) learnt() {
+	for t := range e.turns {
+		t.Scene = t.Scene.With(t.Scene.Files)
+		t.Changed()
+	}
 }
 
-// locked runs f under mu, which a panic in f does not leave held.
-func (e *Engine) locked(f func()) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	f()
+// forgot drops everything that may have been made from a forgotten prompt.
+func (e *Engine) forgot() {
+	e.models.Forget()
+	for b := range e.boxes {
+		if b.thread != nil {
+			b.thread.screen, b.thread.reader = session.Screen{}, e.memory.Reader()
+		}
+		b.restart()
+	}
 }
 
-// problem tells the person, the first time only.
+func (e *Engine) pooled(root string) {
+	for t := range e.turns {
+		if t.Scene.Root == root {
+			t.listing.Reload()
+		}
+	}
+}
+
+// problem tells the person, the first time only. It may be called from any goroutine.
 func (e *Engine) problem(format string, args ...any) {
 	message := fmt.Sprintf(format, args...)
 	if _, told := e.told.LoadOrStore(message, true); told {
 		return
 	}
-	e.log.Warn(message)
 	if e.options.OnProblem != nil {
 		e.options.OnProblem(message)
 	}
+	e.options.Log.Warn(message)
 }

@@ -3,6 +3,7 @@ package predict
 import (
 	"cmp"
 
+	"predict-lsp/predict/internal/ahead"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/session"
 )
@@ -14,45 +15,54 @@ type Event struct {
 	Conversation string `json:"conversation"`
 	ID           string `json:"id"`
 
-	Text    string  `json:"text,omitempty"`
-	P       float64 `json:"p,omitempty"`
-	Source  string  `json:"source,omitempty"`
-	Ahead   *Ahead  `json:"ahead,omitzero"`
-	Outcome string  `json:"outcome,omitempty"`
+	Text    string        `json:"text,omitempty"`
+	P       float64       `json:"p,omitempty"`
+	Source  string        `json:"source,omitempty"`
+	Ahead   *ahead.Report `json:"ahead,omitzero"`
+	Outcome string        `json:"outcome,omitempty"`
 }
 
-func (b *Box) emit(event Event) {
+func (b *Box) emit(conversation string, event Event) {
 	if tell := b.engine.options.OnEvent; tell != nil {
-		event.URI, event.Conversation = b.uri, cmp.Or(event.Conversation, b.conversation.ID)
+		event.URI, event.Conversation = b.uri, conversation
 		tell(event)
+	}
+}
+
+func (b *Box) settled(conversation string, verdicts []session.Verdict) {
+	for _, verdict := range verdicts {
+		b.emit(conversation, Event{Kind: "outcome", ID: verdict.ID, Outcome: string(verdict.Outcome)})
 	}
 }
 
 // announce tells the client of a suggestion that it has not heard of. While one is on screen, or text is typed,
 // only a model's is news, and it joins the alternatives.
-func (b *Box) announce() {
-	defer b.workAhead()
-	if b.engine.options.OnEvent == nil || b.silence(b.typed).reason != "" || b.screen.Hushed() {
+func (t *turn) announce(typed string) {
+	if t.silence(typed).Holds() || t.screen.Hushed() || !t.look.settled || typed != "" && !t.guesses.Answered() && !t.guesses.Continued() {
 		return
 	}
-	occupied := b.typed != "" || len(b.screen.Standing("")) > 0
-	if occupied && b.turn.round == nil && len(b.turn.continued.proposals) == 0 && len(b.turn.listing.pool) == 0 {
-		return
-	}
-	entries, _ := b.choose(b.typed)
+	entries, standing := t.choose(typed, false).Entries, t.screen.Standing(typed)
+	occupied := typed != "" || len(standing) > 0 && len(entries) > 0 && entries[0].Text == standing[0].Text
 	for _, entry := range entries {
 		if occupied && entry.Source != candidate.Model {
 			continue
 		}
-		if offer := b.screen.Offer(entry, b.typed); offer.ID != b.turn.announced {
+		if offer := t.screen.Offer(entry, typed); offer.ID != t.announced {
 			offer.Seen = offer.Seen || !occupied
-			b.turn.announced, b.turn.offered = offer.ID, offer.ID
-			b.emit(b.prediction(offer))
+			t.announced, t.offered = offer.ID, offer.ID
+			t.predicted(offer)
 		}
 		return
 	}
+	if len(standing) > 0 && !occupied {
+		t.screen.Release()
+		t.withdrawn(t.screen.Offer(standing[0], typed))
+	}
 }
 
-func (b *Box) prediction(offer *session.Offer) Event {
-	return Event{Kind: "prediction", ID: offer.ID, Text: offer.Text, P: offer.P, Source: string(offer.Source), Ahead: b.aheadOf(offer.ID)}
+func (t *turn) predicted(offer *session.Offer) {
+	t.offered = cmp.Or(t.offered, offer.ID)
+	t.emit(Event{Kind: "prediction", ID: offer.ID, Text: offer.Text, P: offer.P, Source: string(offer.Source), Ahead: t.work.On(offer)})
 }
+
+func (t *turn) withdrawn(offer *session.Offer) { t.emit(Event{Kind: "clear", ID: offer.ID}) }

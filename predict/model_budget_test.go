@@ -15,7 +15,7 @@ import (
 
 func (d *desk) wantModelStatus(part string) {
 	d.Helper()
-	if status := d.box.Status(); !strings.Contains(status.Model, part) {
+	if status := d.box.Status(-1); !strings.Contains(status.Model, part) {
 		d.Errorf("the status does not say %q: %+v", part, status)
 	}
 }
@@ -47,7 +47,7 @@ func TestOpeningAChatAsksNothingUntilItsPromptIsUsed(t *testing.T) {
 	atDesk(t, "", func(d *desk) {
 		d.model.Script(modeltest.Text(guess))
 		d.openChat("old", opener, "It reads tokens.")
-		d.box.Status()
+		d.box.Status(-1)
 		d.pass(time.Hour)
 		d.wantRequests(0, "on opening")
 		d.wantFromModel(guess)

@@ -9,7 +9,6 @@ import (
 
 	"predict-lsp/internal/lsptest"
 	"predict-lsp/internal/modeltest"
-	"predict-lsp/predict"
 )
 
 // These tests go through the language server, real sockets and the store on disk.
@@ -116,7 +115,10 @@ func TestALentModel(t *testing.T) {
 		var asked atomic.Int32
 		editor.Handle("predict/complete", func(params json.RawMessage) (any, *lsptest.Error) {
 			asked.Add(1)
-			var request predict.Completion
+			var request struct {
+				Model     string
+				MaxTokens int
+			}
 			if json.Unmarshal(params, &request) != nil || request.Model != "auto" || request.MaxTokens != 120 || !strings.Contains(string(params), opener) {
 				t.Errorf("asked %s", params)
 			}

@@ -119,7 +119,7 @@ func TestAKeyCancelsAContinuationWithoutATrace(t *testing.T) {
 		d.ghostRequests()
 		d.model.Script(modeltest.Hang())
 		d.write("zq")
-		_, wait := d.box.Suggest(predict.Request{Text: []byte("zq"), Cursor: 2, Invoked: true})
+		_, wait := d.box.Suggest(predict.Request{Cursor: 2, Invoked: true})
 		ended := make(chan error)
 		go func() {
 			_, err := wait(context.Background())
@@ -130,7 +130,7 @@ func TestAKeyCancelsAContinuationWithoutATrace(t *testing.T) {
 		d.write("zqx")
 		err := <-ended
 		synctest.Wait()
-		if status := d.box.Status(); !errors.Is(err, context.Canceled) || !hasEnded(request) || strings.HasPrefix(status.Reason, "model-") {
+		if status := d.box.Status(-1); !errors.Is(err, context.Canceled) || !hasEnded(request) || strings.HasPrefix(status.Reason, "model-") {
 			d.Errorf("got %v and %+v", err, status)
 		}
 	})

@@ -9,13 +9,14 @@ import (
 	"predict-lsp/context/transcript"
 	"predict-lsp/files"
 	"predict-lsp/internal/settings"
+	"predict-lsp/predict/internal/promptfile"
 )
 
 // A project is what the boxes in one root folder share. The root is empty when there is no folder.
 type project struct {
 	root     string
-	folders  []string // root, then the workspace's other folders
-	settings settings.Settings
+	folders  []string           // root, then the workspace's other folders
+	settings *settings.Settings // replaced, never changed: scenes hold them
 	boxes    int
 
 	workspace *files.Workspace // nil until a chat is open
@@ -26,10 +27,17 @@ func (p *project) markers() transcript.Markers {
 	return transcript.Markers{User: p.settings.UserMarkers, Assistant: p.settings.AssistantMarkers}
 }
 
-// loadSettings reads files, so call it without the lock. Settings are read anew at each turn, so none needs a restart.
-func (e *Engine) loadSettings(root string) settings.Settings {
+// A place is where a box is.
+type place struct {
+	*project
+	home   string // the folder in which the person is working, or ""
+	folder string // the one that they opened, which work ahead is confined to
+}
+
+// loadSettings is called at each turn, so that no setting needs a restart.
+func (e *Engine) loadSettings(root string) *settings.Settings {
 	if e.options.Replay != nil {
-		return *e.options.Replay
+		return e.options.Replay
 	}
 	effective, err := settings.Load(root, e.options.Editor)
 	if err != nil && effective.Incognito {
@@ -37,101 +45,93 @@ func (e *Engine) loadSettings(root string) settings.Settings {
 	} else if err != nil {
 		e.problem("%v", err)
 	}
-	return effective.Settings
+	return &effective.Settings
 }
 
 // bind finds the box's project and brings its settings up to date.
 func (b *Box) bind() {
-	e := b.engine
-	folders := b.folders()
-	root := ""
-	if len(folders) > 0 {
-		root = folders[0]
+	e, before := b.engine, b.place
+	home, chosen := e.homeOf(b.path, b.options.Root, before.home)
+	root, folders := e.foldersOf(home)
+	current := e.loadSettings(root)
+	e.memory.Need(current)
+
+	key := strings.Join(folders, "\x00")
+	p := e.projects[key]
+	if p == nil {
+		p = &project{root: root, folders: folders, settings: current}
+		e.projects[key] = p
 	}
-	current, opened := e.loadSettings(root), b.openedFolder(root)
-	e.locked(func() {
-		b.folder = opened
-		e.needMemory(current)
-		key := strings.Join(folders, "\x00")
-		p := e.projects[key]
-		if p == nil {
-			p = &project{root: root, folders: folders, settings: current}
-			e.projects[key] = p
+	changed := !reflect.DeepEqual(p.settings, current)
+	p.settings, b.place = current, place{project: p, home: home, folder: root}
+	if chosen {
+		b.place.folder = home
+	}
+	if before.project != p {
+		p.boxes++
+		e.leave(before.project)
+	}
+	for other := range e.boxes {
+		if changed && other != b && other.place.project == p {
+			other.restart()
 		}
-		changed := !reflect.DeepEqual(p.settings, current)
-		if p.settings = current; b.project != p {
-			p.boxes++
-			b.leaveProject()
-			b.project, b.conversation.Root = p, root
-			b.restartTurn()
-		}
-		for other := range e.boxes {
-			if changed && other.project == p {
-				other.restartTurn()
-			}
-		}
-	})
+	}
+	if changed || before != b.place {
+		b.restart()
+	}
 }
 
-func (b *Box) leaveProject() {
-	p, e := b.project, b.engine
+func (e *Engine) leave(p *project) {
 	if p == nil {
 		return
 	}
 	if p.boxes--; p.boxes == 0 {
 		delete(e.projects, strings.Join(p.folders, "\x00"))
 		if p.workspace != nil {
-			e.jobs.Go("stop watching", p.workspace.Close)
+			e.loop.Spawn("stop watching", p.workspace.Close)
 		}
 	}
 }
 
-// folders returns the root of the box's project, and after it any other folders of the same workspace.
-func (b *Box) folders() []string {
-	workspace := b.engine.options.Folders
-	home := b.home()
+// foldersOf returns the root of the project that holds home, and a list of it and any other folders of the same workspace.
+func (e *Engine) foldersOf(home string) (root string, folders []string) {
 	if home == "" {
-		return nil
+		return "", nil
 	}
-	folders := []string{files.Root(home)}
-	if slices.Contains(workspace, home) {
-		for _, folder := range workspace {
+	folders = []string{files.Root(home)}
+	if slices.Contains(e.options.Folders, home) {
+		for _, folder := range e.options.Folders {
 			if root := files.Root(folder); !slices.Contains(folders, root) {
 				folders = append(folders, root)
 			}
 		}
 	}
-	return folders
+	return folders[0], folders
 }
 
-// home returns the folder in which the person is working on this box, or "".
-func (b *Box) home() string {
-	if b.options.Root != "" {
-		return filepath.Clean(b.options.Root)
+// homeOf returns the folder in which the person is working on a document, or "", and whether they chose it.
+// Where a chat file happens to lie is no choice. root is the client's word, and earlier what the last call gave.
+func (e *Engine) homeOf(path, root, earlier string) (home string, chosen bool) {
+	if root != "" {
+		return filepath.Clean(root), true
 	}
-	if folder := b.agentFolder(); folder != "" {
-		return folder
+	workspace := e.options.Folders
+	if folder := promptfile.AgentFolder(path, workspace, earlier); folder != "" {
+		return folder, true
 	}
-	workspace := b.engine.options.Folders
-	nearest := ""
 	for _, folder := range workspace {
-		if inside(folder, b.path) && len(folder) > len(nearest) {
-			nearest = folder
+		if promptfile.Inside(folder, path) && len(folder) > len(home) {
+			home = folder
 		}
 	}
 	switch {
-	case nearest != "":
-		return nearest
+	case home != "":
+		return home, true
 	case len(workspace) > 0:
-		return workspace[0]
-	case b.path == "":
-		return ""
+		return workspace[0], true
+	case path == "":
+		return "", false
 	default:
-		return filepath.Dir(b.path)
+		return filepath.Dir(path), false
 	}
-}
-
-func inside(folder, path string) bool {
-	relative, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(relative)
 }

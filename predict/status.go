@@ -1,86 +1,85 @@
 package predict
 
 import (
-	"fmt"
+	"cmp"
 
 	"predict-lsp/internal/settings"
+	"predict-lsp/predict/internal/ahead"
+	"predict-lsp/predict/internal/model"
 )
 
 // A Status says what the engine is doing, and for a box why nothing is showing. Its JSON is the protocol's.
 type Status struct {
-	State        string `json:"state"`
-	Chat         bool   `json:"chat"`
-	Conversation string `json:"conversation,omitempty"`
-	Host         string `json:"host,omitempty"`
-	Transcript   string `json:"transcript,omitempty"`
-	Reason       string `json:"reason,omitempty"`
-	Message      string `json:"message,omitempty"`
-	Model        string `json:"model"`
-	Memory       string `json:"memory"`
-	Ahead        *Ahead `json:"ahead,omitzero"`
+	State        string        `json:"state"`
+	Chat         bool          `json:"chat"`
+	Conversation string        `json:"conversation,omitempty"`
+	Host         string        `json:"host,omitempty"`
+	Transcript   string        `json:"transcript,omitempty"`
+	Reason       string        `json:"reason,omitempty"`
+	Message      string        `json:"message,omitempty"`
+	Model        string        `json:"model"`
+	ModelFailure Failure       `json:"modelFailure,omitzero"`
+	Memory       string        `json:"memory"`
+	Ahead        *ahead.Report `json:"ahead,omitzero"`
+}
+
+// A Failure is why the model is not answering.
+type Failure struct {
+	Reason  string `json:"reason"`
+	Message string `json:"message"`
 }
 
 // Status describes the engine apart from any box.
 func (e *Engine) Status() (status Status) {
-	root := ""
-	if folders := (&Box{engine: e}).folders(); len(folders) > 0 {
-		root = folders[0]
-	}
-	s := e.loadSettings(root)
-	e.locked(func() { status = e.status(s) })
+	e.loop.Do(func() {
+		home, _ := e.homeOf("", "", "")
+		root, _ := e.foldersOf(home)
+		status = e.status(e.loadSettings(root))
+	})
 	return status
 }
 
-func (e *Engine) status(s settings.Settings) Status {
-	client := e.client(s)
-	status := Status{State: "on", Model: client.String(), Memory: fmt.Sprintf("%d prompts. %s", e.memory.model.Len(), e.memory.state)}
-	if _, message := client.Unavailable(); message != "" {
-		status.Model = message
+func (e *Engine) status(s *settings.Settings) Status {
+	client := e.models.Client(s)
+	reason, message := client.Unavailable()
+	status := Status{State: "on", Model: cmp.Or(message, client.String()), Memory: e.memory.String()}
+	if reason != model.NoModel && reason != model.Private {
+		status.ModelFailure = Failure{reason, message}
 	}
 	if !s.Enabled {
-		status.State, status.Reason, status.Message = "off", "off", "predict-lsp is switched off."
+		status.State, status.Reason, status.Message = "off", switchedOff.Reason, switchedOff.Message
 	} else if s.Incognito {
 		status.State = "incognito"
 	}
 	return status
 }
 
-// Status describes the box. It shows nothing and asks no model.
-func (b *Box) Status() (status Status) {
-	b.engine.locked(func() {
-		status = b.engine.status(b.project.settings)
-		status.Chat, status.Conversation, status.Host = b.turn != nil, b.conversation.ID, b.conversation.Host
-		if b.options.Incognito && status.State == "on" {
+// Status describes the box, with the cursor at that byte offset, or at the end of the prompt if it is negative.
+// It shows nothing and asks no model.
+func (b *Box) Status(cursor int) (status Status) {
+	b.engine.loop.Do(func() {
+		if status = b.engine.status(b.place.settings); b.options.Incognito && status.State == "on" {
 			status.State = "incognito"
 		}
 		if b.log != nil {
-			if status.Transcript = b.log.evidence; b.log.path != "" {
-				status.Transcript = b.log.path + " (" + b.log.evidence + ")"
+			status.Transcript = b.log.String()
+		}
+		why := b.absent()
+		if cursor >= 0 {
+			if _, atPrompt := b.document.typedAt(cursor); !atPrompt {
+				why = cmp.Or(why, notAtPrompt)
 			}
 		}
-		if t := b.turn; t != nil && t.round != nil && t.round.failure.reason != "" {
-			status.Model = t.round.failure.message
-		} else if t != nil && t.continued.failure.reason != "" {
-			status.Model = t.continued.failure.message
-		} else if t != nil && t.notAsked.reason != "" {
-			status.Model = t.notAsked.message
+		if th := b.thread; th != nil {
+			t := th.turn
+			status.Chat, status.Conversation, status.Host, status.Ahead = true, th.ID, th.Host, t.work.Status()
+			status.ModelFailure = cmp.Or(status.ModelFailure, Failure(t.guesses.Failure()))
+			status.Model = cmp.Or(t.guesses.Failure().Message, t.guesses.NotAsked().Message, status.Model)
+			if !why.Holds() {
+				_, why = t.chooseOrExplain(b.document.typed, false)
+			}
 		}
-		status.Ahead = b.aheadStatus()
-		why := b.whySilent()
-		status.Reason, status.Message = why.reason, why.message
+		status.Reason, status.Message = why.Reason, why.Message
 	})
 	return status
-}
-
-func (b *Box) whySilent() silence {
-	if why := b.silence(b.typed); why.reason != "" {
-		return why
-	}
-	if b.screen.Hushed() {
-		return wasDismissed
-	}
-	if entries, dropped := b.choose(b.typed); len(entries) == 0 {
-		return b.whyNone(dropped)
-	}
-	return silence{}
 }

@@ -2,16 +2,20 @@ package predict
 
 import (
 	"context"
-	"strings"
+	"fmt"
+	"slices"
 	"time"
-	"unicode"
-	"unicode/utf8"
+
+	"predict-lsp/predict/internal/ask"
+	"predict-lsp/predict/internal/followup"
+	"predict-lsp/predict/internal/model"
+	"predict-lsp/predict/internal/session"
 )
 
 // A Request asks what follows the cursor.
 type Request struct {
-	Text      []byte // the document, as last given to SetText; only borrowed
 	Cursor    int    // a byte offset
+	Picked    string // what the editor's own menu is about to insert there
 	Invoked   bool   // the person asked by hand
 	WhileBusy bool   // an empty prompt may be held until the reply ends
 }
@@ -42,165 +46,176 @@ type Answer struct {
 	Message     string       `json:"message,omitempty"`
 }
 
+func silent(why silence) Answer {
+	return Answer{Suggestions: []Suggestion{}, Dropped: []Dropped{}, Reason: why.Reason, Message: why.Message}
+}
+
 // A Wait gives the answer to a request that is held. It fails with context.Canceled if a newer request, an edit,
 // a close or a change of conversation comes first.
 type Wait func(context.Context) (Answer, error)
 
-// Suggest answers at once, or else returns a Wait, which must be called, and an answer with only AtPrompt and Typed.
+// Suggest answers at once, or else returns a Wait, which must be called, and an answer with only AtPrompt, Typed and Gap.
 func (b *Box) Suggest(request Request) (answer Answer, wait Wait) {
-	b.engine.awaitStart()
-	b.engine.locked(func() {
-		b.endWait()
-		typed, atPrompt := b.typedAt(request.Text, request.Cursor)
-		why := b.silence(typed)
-		switch {
-		case !atPrompt:
-			answer = silent(silence{"not-at-prompt", "The cursor is not at the end of a prompt."})
+	<-b.engine.started.Done()
+	b.engine.loop.Do(func() {
+		b.endHold()
+		typed, atPrompt := b.document.typedAt(request.Cursor)
+		if !atPrompt {
+			answer = silent(notAtPrompt)
 			return
-		case why.reason == "busy" && typed == "" && request.WhileBusy:
-			wait = b.hold(request.Invoked, b.gap(request, typed))
-		case why.reason != "":
-			answer = silent(why)
-		case typed != "" && request.Invoked:
-			if wait = b.holdForContinuation(typed); wait == nil {
-				answer = b.answer(typed, "", true)
-			}
-		default:
-			if b.ask(request.Invoked); typed == "" && b.worthWaiting() {
-				wait = b.hold(request.Invoked, b.gap(request, typed))
-			} else {
-				answer = b.answer(typed, b.gap(request, typed), request.Invoked)
-			}
 		}
-		answer.AtPrompt, answer.Typed, answer.Gap = true, typed, b.gap(request, typed)
+		gap := b.document.gap(request.Cursor, typed)
+		answer, wait = b.suggest(request, typed+request.Picked, gap)
+		answer.AtPrompt, answer.Typed, answer.Gap = true, typed, gap
 	})
 	return answer, wait
 }
 
-// gap returns the space that must come between a marker such as "User:" and a prompt begun right after it.
-func (b *Box) gap(request Request, typed string) string {
-	before, size := utf8.DecodeLastRune(request.Text[:request.Cursor])
-	if typed == "" && b.kind == chatDocument && size > 0 && !unicode.IsSpace(before) {
-		return " "
+func (b *Box) suggest(request Request, typed, gap string) (Answer, Wait) {
+	if why := b.absent(); why == busy && typed == "" && request.WhileBusy {
+		return Answer{}, b.hold(request.Invoked, gap)
+	} else if why.Holds() {
+		return silent(why), nil
 	}
-	return ""
+	t := b.thread.turn
+	switch {
+	case t.silence(typed).Holds():
+	case typed != "" && request.Invoked:
+		if wait := b.holdForContinuation(typed); wait != nil {
+			return Answer{}, wait
+		}
+	default:
+		if t.ask(request.Invoked); typed == "" && t.worthWaiting(true) {
+			return Answer{}, b.hold(request.Invoked, gap)
+		}
+	}
+	return t.answer(typed, gap, request.Invoked), nil
 }
 
-func silent(why silence) Answer {
-	return Answer{Suggestions: []Suggestion{}, Dropped: []Dropped{}, Reason: why.reason, Message: why.message}
-}
-
-// answer chooses, and records the choice as being on screen.
-func (b *Box) answer(typed, gap string, invoked bool) Answer {
-	if why := b.silence(typed); why.reason != "" {
-		return silent(why)
-	}
-	if b.screen.Hushed() && !invoked {
-		return silent(wasDismissed)
-	}
-	entries, dropped := b.choose(typed)
-	answer := silent(silence{})
-	if len(entries) == 0 {
-		answer = silent(b.whyNone(dropped))
-	}
-	answer.AtPrompt, answer.Typed = true, typed
-	for i, offer := range b.screen.Show(entries, typed) {
-		answer.Suggestions = append(answer.Suggestions, Suggestion{
-			ID: offer.ID, Text: offer.Text, Ghost: gap + strings.TrimPrefix(offer.Text, typed), P: entries[i].P, Source: string(entries[i].Source),
-		})
-	}
-	if len(entries) > 0 {
-		b.turn.offered = answer.Suggestions[0].ID
-	}
-	for _, d := range dropped {
-		answer.Dropped = append(answer.Dropped, Dropped(d))
-	}
-	b.workAhead()
-	return answer
-}
-
-// worthWaiting reports whether a model is at work that could outrank what the empty prompt would get now.
-func (b *Box) worthWaiting() bool {
-	s, r := &b.project.settings, b.turn.round
-	if b.turn.listing.poolLoading && s.WaitMS > 0 {
+// worthWaiting reports whether the files, or with patience a model, could change what the empty prompt would get now.
+func (t *turn) worthWaiting(patient bool) bool {
+	s := t.Scene.Settings
+	switch {
+	case t.silence("").Holds() || t.screen.Hushed() || len(t.screen.Standing("")) > 0:
+		return false
+	case !t.look.settled:
 		return true
-	}
-	if r == nil || r.done || s.WaitMS == 0 || b.silence("").reason != "" || b.screen.Hushed() || len(b.screen.Standing("")) > 0 {
+	case !patient || s.WaitMS == 0:
+		return false
+	case t.listing.Loading():
+		return true
+	case !t.guesses.Pending():
 		return false
 	}
-	ceiling := b.modelCeiling()
-	entries, _ := b.choose("")
-	return ceiling >= b.showFrom() && (len(entries) == 0 || entries[0].P < ceiling)
+	ceiling, entries := t.guesses.Ceiling(), t.choose("", false).Entries
+	return ceiling >= ask.ShowFrom(s) && (len(entries) == 0 || entries[0].P < ceiling)
 }
 
-// modelCeiling is the highest probability that the model's guess at an empty prompt can have.
-func (b *Box) modelCeiling() float64 {
-	voices := b.project.settings.Samples
-	if b.project.settings.JudgeModel != "" {
-		voices++
+// hold keeps a request on the empty prompt while a reply is coming, and then for wait_ms while that is worth it.
+func (b *Box) hold(invoked bool, gap string) Wait {
+	ctx, cancel := context.WithCancel(b.engine.ctx)
+	b.endHold = cancel
+	var deadline time.Time
+	return session.Await(ctx, &b.waits, func() (Answer, bool) {
+		if why := b.absent(); why.Holds() {
+			deadline = time.Time{}
+			return silent(why), why != busy
+		}
+		t := b.thread.turn
+		if deadline.IsZero() {
+			patience := time.Duration(t.Scene.Settings.WaitMS) * time.Millisecond
+			deadline = time.Now().Add(patience)
+			b.engine.loop.After(ctx, patience, b.waits.Retry)
+		}
+		if !t.silence("").Holds() {
+			t.ask(false)
+		}
+		if t.worthWaiting(time.Now().Before(deadline)) {
+			return Answer{}, false
+		}
+		defer b.engine.loop.Post(cancel) // which stops the timer
+		return t.answer("", gap, invoked), true
+	})
+}
+
+// holdForContinuation returns nil unless the model is asked to go on from typed.
+func (b *Box) holdForContinuation(typed string) Wait {
+	t := b.thread.turn
+	ctx, cancel := context.WithCancel(t.Ctx)
+	if b.endHold = cancel; !t.Scene.Settings.WhileTyping || !t.guesses.Continue(ctx, typed) {
+		return nil
 	}
-	return b.engine.memory.calibration.Ceiling(voices)
-}
-
-// held makes run the box's one waiting request. Its context ends with the caller's, or when endWait is called.
-func (b *Box) held(parent context.Context, run Wait) Wait {
-	ctx, cancel := context.WithCancel(parent)
-	b.endWait = cancel
+	wait := session.Await(ctx, &b.waits, func() (Answer, bool) {
+		if t.guesses.Continuing() {
+			return Answer{}, false
+		}
+		if t.guesses.Continued() {
+			t.screen.Release() // the person asked for something else than what was on screen
+		}
+		return t.answer(typed, "", true), true
+	})
 	return func(caller context.Context) (Answer, error) {
 		defer cancel()
-		defer context.AfterFunc(caller, cancel)()
-		return run(ctx)
+		return wait(caller)
 	}
 }
 
-// hold keeps a request on the empty prompt while a reply is coming, and then for wait_ms while the model is worth it.
-func (b *Box) hold(invoked bool, gap string) Wait {
-	return b.held(b.engine.ctx, func(ctx context.Context) (answer Answer, err error) {
-		var patience <-chan time.Time
-		for expired := false; ; {
-			var changed chan struct{}
-			b.engine.locked(func() {
-				if err = ctx.Err(); err != nil {
-					return
-				}
-				if b.silence("").reason == "busy" {
-					changed, patience, expired = b.changed, nil, false
-					return
-				}
-				if b.ask(false); expired || !b.worthWaiting() {
-					answer = b.answer("", gap, invoked)
-				} else if changed = b.changed; patience == nil {
-					patience = time.After(time.Duration(b.project.settings.WaitMS) * time.Millisecond)
-				}
-			})
-			if changed == nil {
-				return answer, err
-			}
-			select {
-			case <-ctx.Done():
-			case <-changed:
-			case <-patience:
-				expired = true
+// The types of a list of next steps.
+type (
+	FollowUps = followup.List
+	FollowUp  = followup.Item
+	Want      = followup.Want
+)
+
+// FollowUps returns a function that waits for the list, which may take a model call.
+// It fails with context.Canceled if the conversation moves on first.
+func (b *Box) FollowUps(want Want) (wait func(context.Context) (FollowUps, error)) {
+	b.engine.loop.Do(func() {
+		why := b.absent()
+		if !why.Holds() && b.private() {
+			why = silence{Reason: model.Private, Message: "An incognito conversation has no follow-ups or starters."}
+		}
+		if why.Holds() {
+			wait = func(context.Context) (FollowUps, error) { return followup.None(why), nil }
+			return
+		}
+		t := b.thread.turn
+		wait = session.Await(t.Ctx, &b.waits, t.listing.Prepare(want))
+	})
+	return wait
+}
+
+// An Action is what the person did with a suggestion.
+type Action string
+
+// The actions that a client can report.
+const (
+	Shown     Action = "shown"
+	Partial   Action = "partial"
+	Accepted  Action = "accepted"
+	Dismissed Action = "dismissed"
+)
+
+// Feedback records an action. An id that is no longer known is not an error, as feedback can cross a new turn.
+func (e *Engine) Feedback(id string, action Action) error {
+	if !slices.Contains([]Action{Shown, Partial, Accepted, Dismissed}, action) {
+		return fmt.Errorf("the action must be shown, partial or dismissed, not %.40q", action)
+	}
+	e.loop.Do(func() {
+		for t := range e.turns {
+			switch offer := t.screen.Find(id); {
+			case offer == nil:
+			case action == Shown:
+				offer.Seen = true
+			case action == Partial:
+				offer.TakeWord()
+			case action == Accepted:
+				offer.Take()
+			case action == Dismissed:
+				t.screen.Dismiss(offer)
+				t.work.StopIfUnwanted(t.screen.Typed())
 			}
 		}
 	})
-}
-
-func (b *Box) holdForContinuation(typed string) Wait {
-	ask := b.continueLater(typed)
-	if ask == nil {
-		return nil
-	}
-	return b.held(b.turn.ctx, func(ctx context.Context) (answer Answer, err error) {
-		ask(ctx)
-		b.engine.locked(func() {
-			if err = ctx.Err(); err == nil {
-				if len(b.turn.continued.proposals) > 0 {
-					b.screen.Release() // the person asked for something else than what was on screen
-				}
-				answer = b.answer(typed, "", true)
-			}
-		})
-		return answer, err
-	})
+	return nil
 }

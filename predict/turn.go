@@ -1,153 +1,185 @@
 package predict
 
 import (
-	"context"
+	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
-	"predict-lsp/context/chat"
 	"predict-lsp/files"
-	"predict-lsp/predict/internal/guard"
+	"predict-lsp/predict/internal/ahead"
+	"predict-lsp/predict/internal/ask"
+	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/followup"
+	"predict-lsp/predict/internal/rank"
+	"predict-lsp/predict/internal/scene"
 	"predict-lsp/predict/internal/session"
-	"predict-lsp/predict/internal/store"
+	"predict-lsp/predict/internal/suggest"
 )
 
-// A turn is the work done for one state of a conversation. Keys typed at the prompt never cancel it.
+const maxPromptBytes = 64 << 10
+
+type silence = candidate.Silence
+
+// A turn wires the parts that work on one scene, each with state of its own.
 type turn struct {
-	key    string
-	ctx    context.Context // ends with the turn
-	cancel context.CancelFunc
+	*session.Turn
+	screen  *session.Screen
+	guesses *ask.Guesses
+	listing *followup.Listing
+	work    *ahead.Work
+	sources []suggest.Source
+	called  *bool // see thread
+	emit    func(Event)
 
-	snapshot  files.Snapshot
-	grounded  chan struct{} // closed when the first look at the files is over
-	grounding bool
-	regrounds bool // files changed during that look
-	viewed    bool // the box's view is of this turn and snapshot
-	guard     *guard.Guard
-
-	asked     bool
-	notAsked  silence
-	round     *round
-	continued yield // from typed text
-
-	work *work // nil until a job ahead starts
-
-	listing listing
-
+	look      look
 	announced string // ids of the last suggestion announced,
 	offered   string // and of the last one given in any way
 }
 
-// advance moves the box to a new state of its conversation. sent indexes the prompts that this person has just sent.
-func (b *Box) advance(next chat.Conversation, sent []int) {
-	if b.turn != nil && b.conversation.ID != next.ID {
-		b.leaveConversation()
-	}
-	before, firstSight := b.conversation, b.turn == nil
-	if next.Root = b.project.root; !b.project.settings.Grounding {
-		next.Turns = withoutFiles(next.Turns)
-	}
-	b.conversation = next
-	key := session.Key(next.ID, next.Turns)
-	if !firstSight && key == b.turn.key && next.Busy == before.Busy && next.Host == before.Host {
-		return
-	}
-	if b.unshared > len(next.Turns) || b.private() && !firstSight {
-		b.unshared = len(next.Turns)
-	}
-	b.endTurn()
-	if len(sent) > 0 {
-		b.settle(next.ID, &b.screen, b.modelAnswered(), next.Turns[sent[0]].Content)
-		b.learn(sent)
-		b.retireStarters(sent)
-	}
-	b.beginTurn(key)
-
-	// Only a reply that is seen to end starts work by itself. Opening a chat, or editing an old turn, does not.
-	_, replied := chat.Reply(next.Turns)
-	if !firstSight && replied && !next.Busy && (before.Busy || len(next.Turns) > len(before.Turns)) {
-		b.replyEnded()
-	}
-}
-
-func (b *Box) replyEnded() {
-	if b.engine.options.Replay != nil {
-		return
-	}
-	if !b.private() {
-		shared := b.shared()
-		b.engine.keep(func(s *store.Store) { s.SaveDigests(shared) })
-	}
-	b.ask(false)
-	b.callUnasked()
-}
-
-func (b *Box) beginTurn(key string) {
-	t := &turn{key: key, snapshot: b.project.snapshot, grounded: make(chan struct{})}
-	t.ctx, t.cancel = context.WithCancel(b.engine.ctx)
-	b.turn = t
-	b.screen.NewTurn()
-	if b.project.settings.Enabled && !b.conversation.Busy {
-		b.ground()
+// begin starts the turn of a scene.
+func (b *Box) begin(s *scene.Scene) {
+	e, th := b.engine, b.thread
+	t := &turn{screen: &th.screen, called: &th.called, emit: func(event Event) { b.emit(s.ID, event) }}
+	t.Turn = session.NewTurn(b.lasting, s, b.changed)
+	t.guesses = e.models.Guesses(t.Turn)
+	t.listing = e.desk.Listing(t.Turn)
+	t.work = &ahead.Work{Crew: e.crew, Turn: t.Turn, Screen: t.screen, Guesses: t.guesses, Moved: t.predicted, Withdrawn: t.withdrawn}
+	t.sources = []suggest.Source{suggest.Sequences, th.reader.Propose, t.guesses.ProposeContinued, t.listing.Propose, t.guesses.Propose, t.work.Propose}
+	th.turn = t
+	th.screen.NewTurn()
+	if s.Settings.Enabled && !s.Busy {
+		b.ground((*files.Workspace).Snapshot)
 	} else {
-		close(t.grounded)
+		t.Grounded.Fire()
 	}
-	b.loadPool()
-	b.wake()
+	e.loop.Post(b.waits.Retry) // after the caller has started what a held request may wait for
 }
 
-// endTurn cancels the turn's work and takes back its suggestion.
-func (b *Box) endTurn() {
-	t := b.turn
-	if t == nil {
-		return
-	}
-	t.cancel()
-	b.engine.release(t.round)
+// end cancels the turn's work and takes back its suggestion.
+func (t *turn) end() {
+	t.End()
 	if t.offered != "" {
-		b.emit(Event{Kind: "clear", ID: t.offered})
+		t.emit(Event{Kind: "clear", ID: t.offered})
 	}
 }
 
-// restartTurn applies new settings: work under the old ones ends at once.
-func (b *Box) restartTurn() {
-	b.endLastingCall()
-	if b.turn != nil {
-		b.endTurn()
-		b.beginTurn(b.turn.key)
+// changed follows a result that was published for the box's turn.
+func (b *Box) changed() {
+	t := b.thread.turn
+	if b.engine.options.OnEvent != nil {
+		t.announce(b.document.typed)
+	}
+	t.workAhead(b.document.typed)
+	b.waits.Retry()
+}
+
+func (t *turn) ask(byHand bool) {
+	if t.guesses.Ask(byHand) && t.Scene.Reopens { // its reply ended before the editor started
+		t.listing.CallUnasked(t.called)
 	}
 }
 
-func (b *Box) leaveConversation() {
-	b.endTurn()
-	b.turn, b.view, b.conversation, b.unshared = nil, nil, chat.Conversation{}, 0
-	b.composer, b.screen = session.Composer{}, session.Screen{}
-	b.calledOnce = false
-}
-
-// reconsider follows a new local model.
-func (b *Box) reconsider() {
-	if b.turn != nil {
-		b.turn.guard = nil
-		b.announce()
+func (t *turn) workAhead(typed string) {
+	if typed == "" && !t.silence("").Holds() && !t.screen.Hushed() && t.look.settled {
+		t.work.Consider(func() []rank.Entry { return t.choose("", false).Entries })
 	}
 }
 
-// forgetSuggestions drops everything that may have been made from a forgotten prompt.
-func (b *Box) forgetSuggestions() {
-	b.screen, b.view = session.Screen{}, nil
-	b.restartTurn()
-}
-
-// wake has the request being held look again.
-func (b *Box) wake() {
-	close(b.changed)
-	b.changed = make(chan struct{})
-}
-
-func withoutFiles(turns []chat.Turn) []chat.Turn {
-	turns = slices.Clone(turns)
-	for i := range turns {
-		turns[i].Files = nil
+// choose returns what to offer after typed. It changes nothing.
+func (t *turn) choose(typed string, byHand bool) suggest.Choice {
+	q := suggest.Query{Typed: typed, ByHand: byHand, Standing: t.screen.Standing(typed), Dismissed: t.screen.Dismissed}
+	if typed == "" && len(q.Standing) > 0 && t.look.outdated && q.Standing[0].Source == candidate.Local {
+		// The person changed the files under a suggestion. It goes only if it is no longer among the guesses.
+		afresh := suggest.Choose(t.Scene, suggest.Query{ByHand: byHand, Dismissed: q.Dismissed}, t.sources...)
+		if !slices.ContainsFunc(afresh.Entries, func(e rank.Entry) bool { return e.Text == q.Standing[0].Text }) {
+			return afresh
+		}
 	}
-	return turns
+	return suggest.Choose(t.Scene, q, t.sources...)
+}
+
+// answer chooses, and records the choice as being on screen.
+func (t *turn) answer(typed, gap string, byHand bool) Answer {
+	choice, why := t.chooseOrExplain(typed, byHand)
+	answer := silent(why)
+	answer.AtPrompt, answer.Typed, answer.Gap = true, typed, gap
+	for i, offer := range t.screen.Show(choice.Entries, typed) {
+		entry := choice.Entries[i]
+		answer.Suggestions = append(answer.Suggestions, Suggestion{
+			ID: offer.ID, Text: offer.Text, Ghost: gap + strings.TrimPrefix(offer.Text, typed), P: entry.P, Source: string(entry.Source),
+		})
+	}
+	if t.look.outdated = false; len(choice.Entries) > 0 {
+		t.offered = answer.Suggestions[0].ID
+	}
+	for _, d := range choice.Dropped {
+		answer.Dropped = append(answer.Dropped, Dropped(d))
+	}
+	t.workAhead(typed)
+	return answer
+}
+
+// absent returns why the box has no prompt to offer anything for.
+func (b *Box) absent() silence {
+	switch {
+	case !b.place.settings.Enabled:
+		return switchedOff
+	case b.thread == nil:
+		return silence{Reason: "not-a-chat", Message: "This document is not a chat in a known format."}
+	case b.thread.Busy:
+		return busy
+	default:
+		return silence{}
+	}
+}
+
+var (
+	switchedOff = silence{Reason: "off", Message: "predict-lsp is switched off."}
+	busy        = silence{Reason: "busy", Message: "A reply is still coming."}
+	notAtPrompt = silence{Reason: "not-at-prompt", Message: "The cursor is not at the end of a prompt."}
+)
+
+// silence returns why nothing may be suggested after typed, whatever the sources think.
+func (t *turn) silence(typed string) silence {
+	switch s := t.Scene; {
+	case !s.Settings.Enabled:
+		return switchedOff
+	case s.Busy:
+		return busy
+	case typed == "" && !s.Settings.OnEmpty:
+		return silence{Reason: "on-empty-off", Message: "Suggestions on an empty prompt are switched off (on_empty)."}
+	case len(typed) > maxPromptBytes:
+		return silence{Reason: "too-long", Message: fmt.Sprintf("The prompt is over the limit of %d KiB.", maxPromptBytes>>10)}
+	default:
+		return silence{}
+	}
+}
+
+// chooseOrExplain is choose, with the most useful cause of an empty choice.
+func (t *turn) chooseOrExplain(typed string, byHand bool) (choice suggest.Choice, why silence) {
+	if why = t.silence(typed); why.Holds() {
+		return choice, why
+	}
+	if t.screen.Hushed() && !byHand {
+		return choice, silence{Reason: "dismissed", Message: "The suggestion was dismissed."}
+	}
+	choice = t.choose(typed, byHand)
+	switch s, guarded := t.Scene.Settings, choice.Guarded(); {
+	case len(choice.Entries) > 0:
+	case typed != "" && !s.WhileTyping:
+		why = silence{Reason: "while-typing-off", Message: "Suggestions while typing are switched off (while_typing)."}
+	case t.guesses.Pending():
+		why = silence{Reason: "waiting-for-model", Message: "The model has not answered yet, and no local guess is likely enough."}
+	case t.guesses.Failure().Holds():
+		why = t.guesses.Failure()
+	case guarded != "":
+		why = silence{Reason: guarded, Message: "The best guess was kept back: " + guarded + "."}
+	case s.Model != "":
+		why = t.guesses.NotAsked()
+		fallthrough
+	default:
+		why = cmp.Or(why, silence{Reason: suggest.Unlikely, Message: "No guess is likely enough yet."})
+	}
+	return choice, why
 }

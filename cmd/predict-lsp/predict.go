@@ -66,7 +66,7 @@ func runPredict(cmd *cobra.Command, name string, flags predictFlags) error {
 		return err
 	}
 	if flags.followUps {
-		list, err := box.FollowUps("")(cmd.Context())
+		list, err := box.FollowUps(predict.Want{})(cmd.Context())
 		if err != nil {
 			return err
 		}

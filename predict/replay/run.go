@@ -61,7 +61,6 @@ func (r *run) take(ctx context.Context, s step) error {
 	options := predict.BoxOptions{Root: s.Root, Host: s.Host}
 	start := time.Now()
 	f.box.SetConversation(s.ID, s.before(), options)
-	f.box.Reread(nil)
 	if s.scored {
 		if err := r.score(ctx, s, f, start); err != nil {
 			return err
@@ -117,7 +116,7 @@ func (r *run) score(ctx context.Context, s step, f *following, start time.Time) 
 		if typed != "" {
 			text, start := []byte(typed), time.Now()
 			f.box.SetText(text, 0)
-			answer, _ = f.box.Suggest(predict.Request{Text: text, Cursor: len(text)}) // with text typed it never waits
+			answer, _ = f.box.Suggest(predict.Request{Cursor: len(text)}) // with text typed it never waits
 			r.scores.keyWaits = append(r.scores.keyWaits, time.Since(start))
 		}
 		r.scores.note(prompt, typed, answer)

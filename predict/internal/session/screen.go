@@ -124,10 +124,23 @@ func (s *Screen) Type(typed string) {
 	s.typed, s.hushed = typed, false
 }
 
+// Typed returns the prompt's text.
+func (s *Screen) Typed() string { return s.typed }
+
 // Find returns the offer with that id, or nil.
 func (s *Screen) Find(id string) *Offer {
 	for _, offer := range s.offers {
 		if offer.ID == id {
+			return offer
+		}
+	}
+	return nil
+}
+
+// Whole returns the offer that was seen and is now the whole of the prompt, or nil.
+func (s *Screen) Whole() *Offer {
+	for _, offer := range s.offers {
+		if offer.Seen && offer.Text == strings.TrimSpace(s.typed) {
 			return offer
 		}
 	}

@@ -1,10 +1,7 @@
 package session
 
 import (
-	"bytes"
-	"log/slog"
 	"slices"
-	"strings"
 	"testing"
 
 	"predict-lsp/context/chat"
@@ -27,15 +24,6 @@ func entries(texts ...string) (all []rank.Entry) {
 		all = append(all, rank.Entry{Candidate: candidate.Candidate{Text: text, P: 0.5}})
 	}
 	return all
-}
-
-func TestKeyTellsStatesApart(t *testing.T) {
-	failed := turns("u:a", "a:b")
-	failed[1].Status = chat.Failed
-	keys := []string{Key("1", turns("u:a", "a:b")), Key("2", turns("u:a", "a:b")), Key("1", turns("u:ab", "a:")), Key("1", failed), Key("1", nil)}
-	if first := keys[0]; first != Key("1", turns("u:a", "a:b")) || len(slices.Compact(slices.Sorted(slices.Values(keys)))) != len(keys) {
-		t.Errorf("keys = %q", keys)
-	}
 }
 
 func TestAppended(t *testing.T) {
@@ -137,14 +125,5 @@ func TestSettleJudgesTheOpeningGuessApart(t *testing.T) {
 	got := restored.Settle("run the tests", similar.Cut)
 	if len(got) != 2 || got[0].Outcome != candidate.Ignored || got[1].Outcome != candidate.Accepted || got[1].Saved != 1 {
 		t.Errorf("%+v", got)
-	}
-}
-
-func TestPanicCostsOneJob(t *testing.T) {
-	var log bytes.Buffer
-	jobs := Jobs{Log: slog.New(slog.NewTextHandler(&log, nil))}
-	jobs.Go("faulty", func() { panic("boom") })
-	if jobs.Wait(); !strings.Contains(log.String(), "job=faulty") {
-		t.Errorf("log: %s", &log)
 	}
 }

@@ -1,5 +1,4 @@
-// Package session follows one conversation: which turn it is at, what the person sent, and what became of suggestions.
-package session
+package scene
 
 import (
 	"crypto/sha256"

@@ -1,4 +1,4 @@
-package predict
+package promptfile
 
 import (
 	"context"
@@ -6,14 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"predict-lsp/context/chat"
 	"predict-lsp/context/transcript"
-	"predict-lsp/internal/git"
 	"predict-lsp/predict/internal/logs"
+	"predict-lsp/predict/internal/scene"
 	"predict-lsp/predict/internal/session"
 	"predict-lsp/predict/internal/store"
 )
@@ -28,84 +27,78 @@ const (
 // pending is what a prompt file showed. Its editor exits before the prompt is sent, so the next launch settles it.
 type pending struct {
 	Log    string
+	Mapped bool   // by the transcripts setting
 	Anchor string // of the conversation at that time
 	Offers []session.Offer
 	Asked  bool // a model had answered
 }
 
-func (b *Box) keepPending() {
-	if b.kind != promptFile || b.log.path == "" || b.private() {
+// KeepPending stores what was shown in a scene, for the next launch to settle and catch up on. asked says that a model had answered.
+func (l *Log) KeepPending(s *scene.Scene, screen *session.Screen, asked bool) {
+	if l.Path == "" || s.Private {
 		return
 	}
-	place := store.Place{Kind: pendingKind, Project: b.project.root, Conversation: b.conversation.ID}
-	if note := (pending{b.log.path, anchorOf(b.conversation.Turns), b.screen.Unsettled(), b.modelAnswered()}); len(note.Offers) > 0 || note.Asked {
-		b.engine.keep(func(s *store.Store) { s.PutNote(place, note, keptPendings) })
-	}
+	l.settled.Then(func() { // or it would replace a note that has not been read
+		place := store.Place{Kind: pendingKind, Project: s.Root, Conversation: s.ID}
+		note := pending{l.Path, l.Mapped != "", anchorOf(s.Turns), screen.Unsettled(), asked}
+		l.memory.WithStore(func(kept *store.Store) { kept.PutNote(place, note, keptPendings) })
+	})
 }
 
-// catchUp learns what was sent to the box's agent. On opening it also settles what earlier launches showed,
-// and goes through the project's other logs.
-func (b *Box) catchUp(ctx context.Context, log followedLog, project string, opening bool) {
-	kept, err := b.engine.openStore(ctx)
-	if err != nil {
+// A sequel is a pending note, and its conversation as that went on.
+type sequel struct {
+	store.Note[pending]
+	turns []chat.Turn
+}
+
+// SettlePending settles what earlier launches showed in a scene's project, and gives settled the verdicts.
+// What they showed at this same prompt goes back on screen.
+func (l *Log) SettlePending(s *scene.Scene, screen *session.Screen, settled func(conversation string, verdicts []session.Verdict)) {
+	m := l.memory
+	if s.Private {
+		l.settled.Fire()
 		return
 	}
-	if opening {
-		err = b.settlePending(ctx, kept, project, log.markers)
-	}
-	if log.mapped == "" || !tracked(ctx, log.path) {
-		err = errors.Join(err, logs.CatchUp(ctx, kept, []string{log.path}, log.markers))
-	}
-	if opening && log.mapped == "" && ctx.Err() == nil {
-		err = errors.Join(err, logs.CatchUp(ctx, kept, transcript.ProjectLogs(log.host, log.home), log.markers))
-	}
-	if err != nil && ctx.Err() == nil {
-		b.engine.log.Warn("catching up on the agent's logs", "cause", err)
-	}
-}
-
-// tracked reports whether a transcript is in git. It may then have come with a clone, and hold someone else's prompts.
-func tracked(ctx context.Context, path string) bool {
-	folder, name := filepath.Split(path)
-	if _, versioned := git.Top(filepath.Clean(folder)); !versioned {
-		return false
-	}
-	repo, err := git.Open(ctx, folder)
-	if err != nil {
-		return false
-	}
-	_, err = repo.Output(ctx, "ls-files", "--error-unmatch", "--", name)
-	return err == nil
-}
-
-func (b *Box) settlePending(ctx context.Context, kept *store.Store, project string, markers transcript.Markers) error {
-	notes, err := store.Notes[pending](ctx, kept, pendingKind, project)
-	for _, note := range notes {
-		var turns []chat.Turn
-		current := false
-		b.engine.locked(func() { turns, current = b.conversation.Turns, b.conversation.ID == note.Conversation })
-		if !current {
-			turns = turnsSince(ctx, note, markers)
-		}
-		sent := promptsAfter(turns, note.Value.Anchor)
-		b.engine.locked(func() {
-			switch {
-			case ctx.Err() != nil || b.private():
-				return
-			case len(sent) > 0:
-				screen := &session.Screen{}
-				screen.Restore(note.Value.Offers)
-				b.settle(note.Conversation, screen, note.Value.Asked, turns[sent[0]].Content)
-			case current && anchorOf(b.conversation.Turns) == note.Value.Anchor:
-				b.screen.Restore(note.Value.Offers) // the same prompt, opened again
-			case time.Since(note.Time) < pendingFor:
-				return
+	m.WithStore(func(kept *store.Store) {
+		session.Go(m.Loop, "read what was shown earlier", func() []sequel { return l.sequels(kept, s) }, func(sequels []sequel) {
+			defer l.settled.Fire()
+			for _, next := range sequels {
+				switch sent := promptsAfter(next.turns, next.Value.Anchor); {
+				case len(sent) > 0:
+					shown := &session.Screen{}
+					shown.Restore(next.Value.Offers)
+					settled(next.Conversation, m.Settle(s, shown, next.Value.Asked, next.turns[sent[0]].Content))
+				case next.Conversation == s.ID && anchorOf(s.Turns) == next.Value.Anchor:
+					screen.Restore(next.Value.Offers)
+				case time.Since(next.Time) < pendingFor:
+					continue
+				}
+				kept.DeleteNote(next.Place)
 			}
-			kept.DeleteNote(note.Place)
 		})
-	}
-	return err
+	})
 }
+
+func (l *Log) sequels(kept *store.Store, s *scene.Scene) (found []sequel) {
+	notes, err := store.Notes[pending](context.Background(), kept, pendingKind, s.Root)
+	if err != nil {
+		l.memory.Log.Warn("reading what was shown earlier", "cause", err)
+	}
+	for _, note := range notes {
+		turns := s.Turns
+		if note.Conversation != s.ID {
+			turns = turnsSince(l.ctx, note, l.markers)
+			if l.learn(kept, note.Value.Log, note.Value.Mapped); l.ctx.Err() != nil {
+				continue // it is left for the next launch
+			}
+		}
+		found = append(found, sequel{note, turns})
+	}
+	return found
+}
+
+// Gained returns where the prompts are that a log's conversation has gained.
+func Gained(before, after []chat.Turn) []int { return promptsAfter(after, anchorOf(before)) }
 
 // turnsSince returns the turns around a note's anchor from its log, or none if that has not been written to since.
 func turnsSince(ctx context.Context, note store.Note[pending], markers transcript.Markers) (turns []chat.Turn) {

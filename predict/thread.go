@@ -1,0 +1,105 @@
+package predict
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"predict-lsp/context/chat"
+	"predict-lsp/predict/internal/memory"
+	"predict-lsp/predict/internal/scene"
+	"predict-lsp/predict/internal/session"
+)
+
+// A thread is a conversation as one box has followed it.
+type thread struct {
+	chat.Conversation
+	unshared int       // how many of its first turns came while it was incognito
+	sentAt   time.Time // when its last prompt was seen to be sent
+	called   bool      // it has had its call for a summary and starters
+	composer session.Composer
+	screen   session.Screen
+	reader   *memory.Reader
+	turn     *turn
+}
+
+// advance moves the box to a new state of its conversation. sent indexes the prompts that this person has just sent.
+func (b *Box) advance(next chat.Conversation, sent []int) {
+	e := b.engine
+	if b.thread != nil && b.thread.ID != next.ID {
+		b.leaveConversation()
+	}
+	if next.Root = b.place.root; !b.place.settings.Grounding {
+		next.Turns = withoutFiles(next.Turns)
+	}
+	key := scene.Key(next.ID, next.Turns)
+	if b.thread == nil {
+		b.thread = &thread{Conversation: next, reader: e.memory.Reader()}
+		b.begin(b.scene(key))
+		return
+	}
+	th := b.thread
+	before, last := th.Conversation, th.turn
+	if th.Conversation = next; key == last.Scene.Key && next.Busy == before.Busy && next.Host == before.Host {
+		if !slices.Equal(b.options.Commands, last.Scene.Commands) {
+			last.Scene = b.scene(key).With(last.Scene.Files)
+		}
+		return
+	}
+	if th.unshared > len(next.Turns) || b.private() {
+		th.unshared = len(next.Turns)
+	}
+	last.end()
+	s := b.scene(key)
+	if len(sent) > 0 {
+		th.sentAt = time.Now()
+		b.settled(next.ID, e.memory.Settle(s, &th.screen, last.guesses.Answered(), next.Turns[sent[0]].Content))
+		if b.log == nil { // a prompt file's are learnt from its log
+			e.memory.Sent(s, sent)
+		}
+		e.desk.Sent(s, sent)
+	}
+	b.begin(s)
+
+	// Only a reply that is seen to end starts work by itself. Opening a chat, or editing an old turn, does not.
+	if _, replied := chat.Reply(next.Turns); replied && !next.Busy && (before.Busy || len(next.Turns) > len(before.Turns)) && e.options.Replay == nil {
+		e.memory.Replied(s)
+		th.turn.ask(false)
+		th.turn.listing.CallUnasked(&th.called)
+	}
+}
+
+// scene builds that of the conversation as it now stands, with the project's files as they were last seen.
+func (b *Box) scene(key string) *scene.Scene {
+	th := b.thread
+	return scene.New(scene.Given{
+		Conversation: th.Conversation, Key: key, Shared: th.Turns[th.unshared:], Private: b.private(), Reopens: b.log != nil,
+		Folder: b.place.folder, Commands: b.options.Commands, Settings: b.place.settings, Person: b.engine.memory,
+	}, b.place.snapshot)
+}
+
+// restart applies new settings: work under the old ones ends at once.
+func (b *Box) restart() {
+	b.endLasting()
+	b.lasting, b.endLasting = context.WithCancel(b.engine.ctx)
+	if th := b.thread; th != nil {
+		th.turn.end()
+		th.Root = b.place.root
+		b.begin(b.scene(th.turn.Scene.Key))
+	}
+}
+
+func (b *Box) leaveConversation() {
+	if b.thread != nil {
+		b.thread.turn.end()
+		b.thread = nil
+	}
+}
+
+func withoutFiles(turns []chat.Turn) []chat.Turn {
+	turns = slices.Clone(turns)
+	for i := range turns {
+		turns[i].Files = nil
+	}
+	return turns
+}
