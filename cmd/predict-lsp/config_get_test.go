@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 	"path/filepath"
 	"testing"
 
@@ -12,8 +11,6 @@ func TestConfigGetPrintsBareValues(t *testing.T) {
 	home := lsptest.Home(t)
 	t.Chdir(t.TempDir())
 	t.Setenv("PREDICT_LSP_API_KEY", "plain-words-for-a-key")
-	t.Setenv("PREDICT_LSP_TYPING_MODEL", "")
-	os.Unsetenv("PREDICT_LSP_TYPING_MODEL")
 	lsptest.Configure(t, "typing_model = '~/my models'\nuser_markers = ['Me:']\n")
 	check := func(key, want string) {
 		t.Helper()

@@ -20,12 +20,19 @@ func newSetupCommand() *cobra.Command {
 		Long: "Offers to learn from your past chats, to fetch the typing model, to ask a language model that it finds, and to install\n" +
 			"what your editors and agents need. Nothing is changed without a yes, and it is safe to repeat.\n" +
 			"Each flag but --json is a yes to one offer, and nothing is then asked. With no terminal and no flag, it only lists the offers.",
-		Args: cobra.NoArgs,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if plan.TypingModel && len(args) > 0 {
+				return errors.New("to take the typing model from a folder, put --from before the folder")
+			}
+			return cobra.NoArgs(cmd, args)
+		},
 		RunE: func(cmd *cobra.Command, _ []string) error { return runSetup(cmd, plan, asJSON) },
 	}
 	flags := command.Flags()
 	flags.BoolVar(&asJSON, "json", false, "print the offers as JSON and change nothing; with other flags, print their results")
 	flags.BoolVar(&plan.Import, "import", false, "learn from your agents' logs")
+	flags.BoolVar(&plan.TypingModel, "typing-model", false, "download the typing model and turn it on")
+	flags.StringVar(&plan.TypingModelFrom, "from", "", "take the typing model from this `FOLDER` instead of downloading it")
 	flags.StringVar(&plan.Model.Provider, "provider", "", "test and turn on a language model of this `PROVIDER`, such as ollama or openai")
 	flags.StringVar(&plan.Model.Name, "model", "", "the language model's `NAME`; a hosted provider's light model if left out")
 	flags.StringVar(&plan.Model.BaseURL, "base-url", "", "the language model's OpenAI-compatible `URL`, if it is not the provider's usual one")
@@ -117,6 +124,9 @@ func carryOut(cmd *cobra.Command, plan setup.Plan) (results []setupResult) {
 				return bar
 			})
 		})
+	}
+	if plan.TypingModel || plan.TypingModelFrom != "" {
+		step(string(setup.KindTypingModel), func() (string, error) { return installTypingModel(cmd, plan.TypingModelFrom) })
 	}
 	if plan.Model != (setup.Model{}) {
 		step(plan.Model.ID(), func() (string, error) { return setup.UseModel(ctx, s, plan.Model) })

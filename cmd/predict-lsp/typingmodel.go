@@ -6,15 +6,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"predict-lsp/internal/settings"
-	"predict-lsp/predict/admin"
+	"predict-lsp/predict/setup"
 )
 
 // installTypingModel asks nothing, and returns what to tell the person. A from that is not empty is a folder to take the model from.
 func installTypingModel(cmd *cobra.Command, from string) (string, error) {
 	var bar progress
 	var shown int64
-	total := admin.TypingModelDownload()
-	folder, err := admin.InstallTypingModel(cmd.Context(), from, func(have int64) {
+	folder, err := setup.InstallTypingModel(cmd.Context(), from, func(have, total int64) {
 		if shown == 0 {
 			fmt.Fprintf(cmd.ErrOrStderr(), "Downloading the typing model, SmolLM2-135M (%d MB, Apache-2.0).\n", total/1e6)
 			bar = newProgress(cmd.ErrOrStderr(), "Downloading", total, true)

@@ -18,7 +18,8 @@ func Home(t testing.TB) string {
 		name, _, _ := strings.Cut(entry, "=")
 		for _, prefix := range []string{"PREDICT_LSP_", "XDG_", "CODEX_", "CLAUDE_", "PI_"} {
 			if strings.HasPrefix(name, prefix) {
-				t.Setenv(name, "")
+				t.Setenv(name, "") // which restores it afterwards
+				os.Unsetenv(name)
 			}
 		}
 	}

@@ -37,15 +37,16 @@ type Offer struct {
 
 // A Plan is what to carry out: one offer, or the flags of one command.
 type Plan struct {
-	Import      bool
-	TypingModel bool
-	Model       Model
-	Install     []string
+	Import          bool
+	TypingModel     bool
+	TypingModelFrom string // a folder to take it from
+	Model           Model
+	Install         []string
 }
 
 // Empty reports whether the plan does nothing.
 func (p Plan) Empty() bool {
-	return !p.Import && !p.TypingModel && p.Model == Model{} && len(p.Install) == 0
+	return !p.Import && !p.TypingModel && p.TypingModelFrom == "" && p.Model == Model{} && len(p.Install) == 0
 }
 
 // args spells the plan as the flags of setup.

@@ -41,6 +41,15 @@ func Open(folder string) (*Model, error) {
 	return m, nil
 }
 
+// Check returns what Open would find wrong with the model in folder.
+func Check(folder string) error {
+	m, err := Open(folder)
+	if err != nil {
+		return err
+	}
+	return m.Close()
+}
+
 func open(path string) (*Model, error) {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {

@@ -1,4 +1,4 @@
-package admin
+package setup
 
 import (
 	"net/http"
@@ -8,41 +8,44 @@ import (
 	"strings"
 	"testing"
 
+	"predict-lsp/internal/lsptest"
 	"predict-lsp/internal/settings"
 	"predict-lsp/predict/internal/smollm"
 	"predict-lsp/predict/internal/smollm/smollmtest"
 )
 
 func TestTheTypingModelIsTurnedOnOnlyOnceItIsThere(t *testing.T) {
-	patient(t)
-	os.Unsetenv("PREDICT_LSP_TYPING_MODEL")
+	lsptest.Home(t)
 	empty := httptest.NewServer(http.NotFoundHandler())
 	defer empty.Close()
 	t.Setenv("HF_ENDPOINT", empty.URL)
-	install := func(from, wantError string) {
+	install := func(from, wantError, wantFolder string, wantDone bool) {
 		t.Helper()
-		_, err := InstallTypingModel(t.Context(), from, func(int64) {})
+		_, err := InstallTypingModel(t.Context(), from, func(_, _ int64) {})
 		if (err == nil) != (wantError == "") || err != nil && !strings.Contains(err.Error(), wantError) {
-			t.Errorf("from %q: got %v, want %q", from, err, wantError)
+			t.Errorf("got %v, want %q", err, wantError)
+		}
+		now, _ := settings.Load("", nil)
+		if done := typingOffers(now.Settings)[0].Done; now.TypingModel != wantFolder || done != wantDone {
+			t.Errorf("typing_model is %q, and the offer's Done is %v", now.TypingModel, done)
 		}
 	}
-	install("", "404 Not Found")
-	install(smollmtest.Published(t), "is not the file of HuggingFaceTB/SmolLM2-135M")
-	diagnose(t, t.TempDir(), "ok typing: No typing model")
+	install("", "404 Not Found", "", false)
+	install(smollmtest.Published(t), "is not the file of HuggingFaceTB/SmolLM2-135M", "", false)
 
 	ready := smollmtest.Folder(t)
-	install(ready, "")
-	diagnose(t, t.TempDir(), "typing: The typing model in "+ready+" is sound")
+	install(ready, "", ready, true)
 
 	data, _ := settings.DataDir()
 	own := filepath.Join(data, "typing-model")
 	if err := os.CopyFS(own, os.DirFS(ready)); err != nil {
 		t.Fatal(err)
 	}
-	install("", "") // with nothing to download
+	install("", "", own, true)
+
 	if err := os.Truncate(filepath.Join(own, smollm.FileName), 1000); err != nil {
 		t.Fatal(err)
 	}
-	diagnose(t, t.TempDir(), "problem typing: Suggestions go on without it, but the typing model in "+own+" is damaged; run")
-	install("", "404 Not Found")
+	install("", "404 Not Found", own, false)
+	install(own, "is damaged", own, false)
 }
