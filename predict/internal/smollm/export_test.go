@@ -1,0 +1,4 @@
+package smollm
+
+// BytesOf reads a token's name in a tokenizer.json.
+var BytesOf = bytesOf
