@@ -39,6 +39,7 @@ func newRootCommand() *cobra.Command {
 		RunE:          serve,
 	}
 	root.Flags().Bool("stdio", false, "serve LSP on stdio, which is the default")
+	root.Flags().Int("clientProcessId", 0, "the editor's process, as LSP clients pass it; the server ends when its input does")
 	root.AddCommand(
 		newSetupCommand(),
 		newPredictCommand(),

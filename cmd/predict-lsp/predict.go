@@ -53,7 +53,10 @@ func runPredict(cmd *cobra.Command, name string, flags predictFlags) error {
 	if err != nil {
 		return err
 	}
-	engine := predict.New(predict.Options{Log: newLog(cmd.ErrOrStderr()), Folders: []string{workspace}, Memory: predict.Consult})
+	engine := predict.New(predict.Options{
+		Log: newLog(cmd.ErrOrStderr(), true), Folders: []string{workspace}, Memory: predict.Consult,
+		OnProblem: func(message string) { cmd.PrintErrln("predict-lsp:", printable(message)) },
+	})
 	defer engine.Close()
 	path, _ := filepath.Abs(name) // Getwd has just worked
 	box := engine.Open(path, path)

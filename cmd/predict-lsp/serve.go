@@ -19,14 +19,17 @@ func serve(cmd *cobra.Command, _ []string) error {
 	}
 	// Without this a client that vanishes would kill the process before it has saved.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	return lsp.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), lsp.Options{Version: buildVersion(), Log: newLog(cmd.ErrOrStderr())})
+	log := newLog(cmd.ErrOrStderr(), isTerminal(cmd.ErrOrStderr()))
+	return lsp.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), lsp.Options{Version: buildVersion(), Log: log})
 }
 
-// newLog returns the log, which quotes control characters.
-func newLog(w io.Writer) *slog.Logger {
+// newLog returns the log, which quotes control characters. Where a person may be reading w, it is written only for debugging.
+func newLog(w io.Writer, read bool) *slog.Logger {
 	level := slog.LevelInfo
 	if s, _ := loadSettings(); s.Debug { // the engine reports a mistake in the settings
 		level = slog.LevelDebug
+	} else if read {
+		return slog.New(slog.DiscardHandler)
 	}
 	return slog.New(slog.NewTextHandler(w, &slog.HandlerOptions{Level: level}))
 }

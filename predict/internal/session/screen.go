@@ -4,44 +4,12 @@ import (
 	"crypto/rand"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"predict-lsp/predict/internal/rank"
 )
 
 // maxOffers bounds what one prompt remembers, however long it is typed for.
 const maxOffers = 256
-
-// An Offer is a candidate that the client was given.
-type Offer struct {
-	rank.Entry
-	ID    string
-	Empty bool // it was offered before the first key
-	Seen  bool // it was the ghost text, not just an alternative
-	Taken bool // whole or in part
-	Saved int  // keystrokes
-
-	from, at  int // bytes typed when it was first and last offered
-	dismissed bool
-}
-
-// Take records that the rest of the offer was accepted. Doing so twice counts once.
-func (o *Offer) Take() { o.advance(len(o.Text)) }
-
-// TakeWord records that the next word was accepted.
-func (o *Offer) TakeWord() {
-	word, after, _ := strings.Cut(strings.TrimLeft(o.Text[o.at:], " "), " ")
-	if after == "" {
-		o.Take()
-		return
-	}
-	o.advance(o.at + strings.Index(o.Text[o.at:], word) + len(word))
-}
-
-func (o *Offer) advance(to int) {
-	o.Saved += max(utf8.RuneCountInString(o.Text[o.at:to])-1, 0)
-	o.Seen, o.Taken, o.at = true, true, to
-}
 
 // A Screen holds the suggestions for one prompt. The zero value is empty.
 type Screen struct {
@@ -110,18 +78,32 @@ func (s *Screen) NewTurn() {
 	}
 }
 
-// Type notes the prompt's new text. An offer that arrives whole in one edit was taken, whether or not the client says so.
+// Type notes the prompt's new text.
 func (s *Screen) Type(typed string) {
 	if typed == s.typed {
 		return
 	}
-	for _, offer := range s.offers {
-		if added, grew := strings.CutPrefix(typed, s.typed); offer.Text == typed && grew && utf8.RuneCountInString(added) > 1 {
-			offer.at = max(offer.at, len(s.typed))
-			offer.Take()
-		}
+	if offer := s.followedBy(typed); offer != nil {
+		offer.at = max(offer.at, len(s.typed))
+		offer.grewTo(len(typed))
 	}
 	s.typed, s.hushed = typed, false
+}
+
+// followedBy returns the one offer that an edit to typed went along, or nil.
+func (s *Screen) followedBy(typed string) *Offer {
+	if !strings.HasPrefix(typed, s.typed) {
+		return nil
+	}
+	for _, offer := range s.offers {
+		if offer.Text == typed || offer.reported && offer.goesThrough(typed) {
+			return offer
+		}
+	}
+	if i := slices.IndexFunc(s.shown, func(offer *Offer) bool { return offer.goesThrough(typed) }); i >= 0 {
+		return s.shown[i]
+	}
+	return nil
 }
 
 // Typed returns the prompt's text.

@@ -119,7 +119,9 @@ func TestSettle(t *testing.T) {
 func TestSettleJudgesTheOpeningGuessApart(t *testing.T) {
 	var screen Screen
 	screen.Show(entries("commit this"), "")
+	screen.Type("r")
 	screen.Show(entries("run the tests"), "r")[0].TakeWord()
+	screen.Type("run")
 	var restored Screen
 	restored.Restore(screen.Unsettled())
 	got := restored.Settle("run the tests", similar.Cut)
