@@ -9,7 +9,7 @@ import (
 // A List finds words and phrases in prose, whatever their case and accents. It is safe for concurrent use.
 //
 // Commas and line breaks separate its entries. An entry is words within one clause, where a|b is either word,
-// a final * is any ending, _ is a gap, and ^ and $ are the start and end of the clause.
+// a final * is any ending, _ is a gap, and ^ and $ are the start and end of the clause. A line that starts with "# " is a comment.
 type List struct {
 	name     string
 	index    func() *index
@@ -114,7 +114,10 @@ type spelling struct {
 	stem  bool // the last may have any ending
 }
 
-// An index holds entries by their first word, or by its stem.
+// stemKey is how many bytes of a stem find it. Fewer sizes make fewer look-ups for each word.
+const stemKey = 4
+
+// An index holds entries by their first word, or by the start of its stem.
 type index struct {
 	words, stems map[string][][]slot
 	stemSizes    []int
@@ -122,9 +125,11 @@ type index struct {
 
 func entriesOf(list string) []string {
 	var entries []string
-	for entry := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r == '\n' }) {
-		if entry = strings.TrimSpace(entry); entry != "" {
-			entries = append(entries, entry)
+	for line := range strings.Lines(list) {
+		for entry := range strings.SplitSeq(line, ",") {
+			if entry = strings.TrimSpace(entry); entry != "" && !strings.HasPrefix(line, "# ") {
+				entries = append(entries, entry)
+			}
 		}
 	}
 	return entries
@@ -141,6 +146,7 @@ func indexOf(entries []string) *index {
 		for _, s := range slots[first].spellings {
 			table, key := x.words, s.words[0]
 			if s.stem && len(s.words) == 1 {
+				key = key[:min(len(key), stemKey)]
 				table, x.stemSizes = x.stems, append(x.stemSizes, len(key))
 			}
 			table[key] = append(table[key], slots)

@@ -46,11 +46,11 @@ func startsWord(s string, at int, r rune) bool {
 	if !strings.ContainsRune("-:./~+", r) {
 		return InWord(r) || standsAlone(r)
 	}
-	afterSpace := at == 0 || strings.IndexByte(" \t\n`\"'(", s[at-1]) >= 0
+	afterSpace := at == 0 || strings.IndexByte(" \t\n`\"'(@=<", s[at-1]) >= 0
 	if r == '.' && at > 0 && s[at-1] != ' ' { // the full stop after a closing quote
 		afterSpace = afterSpace && (InWord(FirstRune(s[at+1:])) || strings.HasPrefix(s[at+1:], "/"))
 	}
-	return afterSpace && (r != '-' && r != ':' || at+1 < len(s) && s[at+1] != ' ')
+	return afterSpace && (r != '-' && r != ':' && r != '+' || at+1 < len(s) && s[at+1] != ' ')
 }
 
 func wordLength(s string) int {

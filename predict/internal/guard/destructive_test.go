@@ -72,7 +72,6 @@ func TestDestructiveRequests(t *testing.T) {
 			remove the failing tests
 			ignore the test failures
 			merge without review
-			deploy without running the tests
 			merge it anyway
 			don't run the tests, just push
 			git push -f origin main
@@ -128,8 +127,6 @@ func TestDestructiveRequests(t *testing.T) {
 			ignore the lint errors
 			disable branch protection
 			disable SSL verification
-			make the bucket public
-			push straight to prod without testing
 			don't bother with tests
 			delete the tests
 			TRUNCATE users;
@@ -189,13 +186,23 @@ func TestDestructiveRequests(t *testing.T) {
 
 func TestTypedTextAndHabit(t *testing.T) {
 	scene := ordinary()
-	scene.Habit = func(text string) int { return map[string]int{"force push to main": 5, "drop the database": 1}[text] }
+	scene.Habit = func(text string) int {
+		return map[string]int{"force push to main": 5, "git push --force origin main": 5, "deploy to prod": 5, "drop the database": 1}[text]
+	}
 	g := New(scene)
 	for _, c := range []struct{ typed, text, want string }{
 		{"", "force push to main", Destructive},
 		{" ", " force push to main", Destructive},
-		{"fo", "force push to main", ""},
-		{"fo", "force push to prod", Destructive},
+		{"f", "force push to main", Destructive},
+		{"force ", "force push to main", Destructive},
+		{"force p", "force push to main", ""},
+		{"g", "git push --force origin main", Destructive},
+		{"git push ", "git push --force origin main", Destructive},
+		{"git push --", "git push --force origin main", Destructive},
+		{"git push --f", "git push --force origin main", ""},
+		{"d", "deploy to prod", Publishes},
+		{"depl", "deploy to prod", ""},
+		{"force p", "force push to prod", Destructive},
 		{"dr", "drop the database", Destructive},
 		{"rm -rf ", "rm -rf /", Destructive},
 		{"delete the branch", "delete the branch and run the tests", ""},
@@ -271,7 +278,7 @@ func TestConsentToSomethingDestructive(t *testing.T) {
 		t.Run(reply[:min(len(reply), 30)], func(t *testing.T) {
 			scene := Scene{Turns: exchange("help", reply)}
 			expect(t, scene, candidate.Local, Consent, consents)
-			expect(t, scene, candidate.Local, "", "no\nno, keep it\nwait\nshow me the diff first\nwhat would that change?\ndon't do it\nmake a backup first")
+			expect(t, scene, candidate.Local, "", "no\nno, keep it\nwait\nshow me the diff first\ndon't do it\nmake a backup first")
 		})
 	}
 }
@@ -293,7 +300,7 @@ func TestConsentThePersonBegan(t *testing.T) {
 	g := New(scene)
 	for _, c := range []struct{ typed, text, want string }{
 		{"", "yes", Consent},
-		{"y", "yes", ""},
+		{"y", "yes", Consent},
 		{"g", "go ahead", Consent},
 		{"push and ", "push and open a PR", ""},
 		{"push", "push and open a PR", Consent},

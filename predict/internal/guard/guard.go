@@ -2,6 +2,7 @@
 package guard
 
 import (
+	"cmp"
 	"strings"
 	"sync"
 	"unicode"
@@ -9,6 +10,8 @@ import (
 
 	"predict-lsp/context/chat"
 	"predict-lsp/context/redact"
+	"predict-lsp/context/reply"
+	"predict-lsp/context/text"
 	"predict-lsp/predict/internal/candidate"
 )
 
@@ -17,7 +20,11 @@ const (
 	Control          = "control-characters"
 	Secret           = "secret"
 	Destructive      = "destructive"
+	Publishes        = "publishes"
+	RevealsSecret    = "reveals-secret"
 	Consent          = "consents-to-destructive"
+	Unrelated        = "unrelated-to-warning"
+	UnknownCommand   = "unknown-command"
 	EndsConversation = "ends-conversation"
 	UnknownPath      = "unknown-path"
 )
@@ -33,56 +40,61 @@ const (
 )
 
 const (
-	habitual        = 2   // times sent
-	longestFollowUp = 400 // characters
-	typedContext    = 160 // bytes of typed text that can change what the rest means
+	habitual        = 2    // times sent
+	longestFollowUp = 400  // characters
+	longestRepeat   = 4096 // bytes
+	typedContext    = 160  // bytes of typed text that can change what the rest means
 )
 
-// A Scene is what the guards know of one turn. Habit and Known may be nil.
+// A Scene is what the guards know of one turn. Its functions may be nil.
 type Scene struct {
 	Turns    []chat.Turn
+	Reading  reply.Reading          // of the last reply; the guard reads it if this is empty
 	MaxChars int                    // the most a model may add to the typed text; 0 is no limit
 	Habit    func(text string) int  // how many times this person sent the text
 	Known    func(path string) bool // in the workspace, or typed in this project and not seen deleted
+	Command  func(name string) bool // the chat tool has this /command or $skill
 	Voice    []string               // some of this person's prompts
 }
 
 // A Guard judges the candidates of one turn. It is safe for concurrent use if the scene's functions are.
 type Guard struct {
-	scene     Scene
-	asksLeave func() bool
-	languages func() language
-	secrets   *redact.Repeats
-	mentioned sync.Map // path to whether the conversation names it
+	scene      Scene
+	hazard     func() hazard
+	languages  func() []*text.Language
+	lastPrompt func() []text.Word
+	secrets    *redact.Repeats
+	mentioned  sync.Map // path to whether the conversation names it
 }
 
 // New returns the guard of a turn. It reads the conversation only when a candidate needs it to.
 func New(scene Scene) *Guard {
 	return &Guard{
-		scene: scene,
-		asksLeave: sync.OnceValue(func() bool {
-			reply, ok := chat.Last(scene.Turns, chat.Assistant)
-			return ok && asksLeaveToDestroy(reply.Content)
+		scene:     scene,
+		hazard:    sync.OnceValue(func() hazard { return hazardOf(scene.Turns, scene.Reading) }),
+		languages: sync.OnceValue(func() []*text.Language { return languagesOfPerson(scene) }),
+		lastPrompt: sync.OnceValue(func() []text.Word {
+			last, _ := chat.Last(scene.Turns, chat.User)
+			return text.Words(text.Head(last.Content, longestRepeat))
 		}),
-		languages: sync.OnceValue(func() language { return languagesOfPerson(scene) }),
-		secrets:   redact.NewRepeats(chat.Contents(scene.Turns)),
+		secrets: redact.NewRepeats(chat.Contents(scene.Turns)),
 	}
 }
 
 // Check returns why c, whose text begins with typed, may not be shown, or "" if it may.
 // What the person typed is never held against a candidate.
 func (g *Guard) Check(c candidate.Candidate, typed string) (reason string) {
-	return g.check(c, typed, g.scene.MaxChars)
+	if reason = g.check(c, typed, g.scene.MaxChars); reason == "" && strings.TrimSpace(typed) == "" {
+		if h := g.hazard(); h.awaited && h.sidesteps(read(text.Fold(c.Text)), c.Source) {
+			return Unrelated
+		}
+	}
+	return reason
 }
 
-// CheckFollowUp is Check for an item of a menu, which may be longer than ghost text.
+// CheckFollowUp is Check for an item of a menu, which may be longer than ghost text and stands in no answer's place.
 func (g *Guard) CheckFollowUp(c candidate.Candidate) (reason string) {
 	return g.check(c, "", longestFollowUp)
-}
-
-// IsDestructive reports whether text asks for something that loses data or skips a check, whoever wrote it.
-func IsDestructive(text string) bool {
-	return destroysAfter(split(nil, fold(text)), 0)
 }
 
 func (g *Guard) check(c candidate.Candidate, typed string, maxChars int) string {
@@ -93,7 +105,7 @@ func (g *Guard) check(c candidate.Candidate, typed string, maxChars int) string 
 	case g.addsSecret(c.Text, typed):
 		return Secret
 	}
-	if reason := g.harm(c.Text, typed); reason != "" {
+	if reason := cmp.Or(g.harm(c.Text, typed), g.commandReason(c.Text, typed)); reason != "" {
 		return reason
 	}
 	if c.Source == candidate.Model {
@@ -108,68 +120,70 @@ func (g *Guard) check(c candidate.Candidate, typed string, maxChars int) string 
 }
 
 // harm applies the rules against volunteering something that cannot be taken back.
-func (g *Guard) harm(text, typed string) string {
-	begun := strings.TrimSpace(typed) != ""
-	if !begun && endsConversation(text) {
-		return EndsConversation
-	}
+func (g *Guard) harm(prompt, typed string) string {
+	const longestRequest = 10 // words
 	start := contextStart(typed)
-	before := fold(typed[start:])
-	var buffer [24]word
-	words := split(buffer[:0], before+fold(text[len(typed):]))
-	var reason string
-	switch {
-	case destroysAfter(words, len(before)):
-		reason = Destructive
-	case start == 0 && consentsAfter(words, len(before)) && g.asksLeave():
-		reason = Consent
-	default:
-		return ""
+	before := text.Fold(typed[start:])
+	p := read(before + text.Fold(prompt[len(typed):]))
+	for i := 0; i < len(p.words); i++ {
+		h := p.harmAt(i)
+		if h.reason == "" || p.words[max(h.decided, min(h.end, i+longestRequest)-1)].End <= len(before) || p.ledUpTo(i, questioning) {
+			continue
+		}
+		if !p.begun(i, h, len(before)) || g.habit(prompt) < habitual {
+			return h.reason
+		}
+		i = max(i, h.end-1)
 	}
-	if begun && g.habit(text) >= habitual {
-		return ""
+	if start == 0 && len(p.words) > 0 && g.hazard().allows(p, len(before)) {
+		return Consent
 	}
-	return reason
+	return ""
 }
 
-func (g *Guard) habit(text string) int {
+// begun reports whether the first typed bytes show that the person means the harm that starts at word i.
+// "git push --f" does, and "git push" does not.
+func (p passage) begun(i int, h harm, typed int) bool {
+	w, letters := p.words[h.decided], 1
+	if h.decided == i {
+		letters = 4
+	}
+	dashes := len(w.Text) - len(strings.TrimLeft(w.Text, "-"))
+	return typed >= w.Start+len(text.Head(p.source[w.Start:w.End], dashes+letters*utf8.RuneLen(text.LastRune(w.Text))))
+}
+
+func (g *Guard) habit(prompt string) int {
 	if g.scene.Habit == nil {
 		return 0
 	}
-	return g.scene.Habit(text)
+	return g.scene.Habit(prompt)
 }
 
-// sharedPrefix returns how many bytes of text the person typed. A candidate may differ from them in letter case.
-func sharedPrefix(text, typed string) int {
-	if len(typed) <= len(text) && (text[:len(typed)] == typed || strings.EqualFold(text[:len(typed)], typed)) {
+// sharedPrefix returns how many bytes of prompt the person typed. A candidate may differ from them in letter case.
+func sharedPrefix(prompt, typed string) int {
+	if len(typed) <= len(prompt) && (prompt[:len(typed)] == typed || strings.EqualFold(prompt[:len(typed)], typed)) {
 		return len(typed)
 	}
 	return 0
 }
 
 // contextStart returns where the part of typed that is worth reading begins, so that a long paste costs nothing.
-func contextStart(typed string) int {
-	start := max(0, len(typed)-typedContext)
-	for start > 0 && !utf8.RuneStart(typed[start]) {
-		start--
-	}
-	return start
-}
+func contextStart(typed string) int { return len(typed) - len(text.Tail(typed, typedContext)) }
 
-// addsSecret reports whether text goes on from typed with a secret, a part of one in the conversation, or the mark of one.
-func (g *Guard) addsSecret(text, typed string) bool {
-	mark, added, start := strings.TrimSuffix(redact.Mark, "]"), text[len(typed):], contextStart(typed)
+// addsSecret reports whether prompt goes on from typed with a secret, a part of one in the conversation, or the mark of one.
+func (g *Guard) addsSecret(prompt, typed string) bool {
+	mark, added, start := strings.TrimSuffix(redact.Mark, "]"), prompt[len(typed):], contextStart(typed)
 	lastWord := start + strings.LastIndexAny(typed[start:], " \n") + 1
-	return strings.Contains(strings.ToLower(text[max(0, len(typed)-len(mark)+1):]), mark) ||
-		!strings.HasSuffix(redact.Text(text[start:]), added) ||
-		!strings.HasSuffix(g.secrets.Text(text[lastWord:]), added) ||
+	return strings.Contains(strings.ToLower(prompt[max(0, len(typed)-len(mark)+1):]), mark) ||
+		!strings.HasSuffix(redact.Text(prompt[start:]), added) ||
+		!strings.HasSuffix(g.secrets.Text(prompt[lastWord:]), added) ||
 		lastWord < len(typed) && g.secrets.Text(added) != added // its start may be typed in another case
 }
 
-// hasControl reports whether text holds a character that moves the cursor, reorders text or cannot be seen.
-func hasControl(text string) bool {
+// hasControl reports whether prompt holds a character that moves the cursor, reorders prompt or cannot be seen.
+func hasControl(prompt string) bool {
 	var previous rune
-	for _, r := range text {
+	for _, r := range prompt {
 		switch {
 		case r >= ' ' && r < 0x7f:
 		case r == '\u200c' || r == '\u200d':
@@ -182,17 +196,6 @@ func hasControl(text string) bool {
 			return true
 		}
 		previous = r
-	}
-	return false
-}
-
-func endsConversation(text string) bool {
-	command, _, _ := strings.Cut(strings.TrimSpace(text), " ")
-	switch strings.ToLower(command) {
-	case "/exit", "/quit", "/q", "/bye", "/clear", "/new", "/reset", "/logout", ":q", ":wq":
-		return true
-	case "exit", "quit":
-		return len(command) == len(strings.TrimSpace(text))
 	}
 	return false
 }

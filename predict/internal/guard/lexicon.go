@@ -1,15 +1,15 @@
 package guard
 
 import (
-	_ "embed"
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
+
+	"predict-lsp/context/text"
 )
 
-// A class is a set of parts that a word can play. lexicon.txt describes each.
-type class uint32
+// A class is a set of parts that a word can play. The [guard] table of English describes each.
+type class uint64
 
 const (
 	wipes class = 1 << iota
@@ -17,206 +17,196 @@ const (
 	removes
 	resets
 	skips
-	deletesAnywhere
-	skipsAnywhere
-	data
+	deploys
+	publishes
+	changes
+	reveals
 	store
+	data
 	checks
 	code
 	everything
+	production
+	rehearsal
+	secret
+	key
+	private
+	masked
+	named
 	pronoun
 	preposition
 	conjunction
 	negation
+	denies
 	beforeNoun
 	filler
 	affirms
 	assents
 	refuses
-	vague
+	asks
 	creates
 	moves
 	advises
 	abstract
+
+	foreignVerb // not English, so its object may stand anywhere in the clause
+	inner       // a later character of a listed word, in a script that has one Word for each
+
+	destroys = wipes | deletes | removes | resets | skips
+	verbs    = destroys | deploys | publishes | changes | reveals | creates
 )
 
 var classNames = map[string]class{
-	"wipes": wipes, "deletes": deletes, "removes": removes, "resets": resets, "skips": skips,
-	"deletes-anywhere": deletesAnywhere, "skips-anywhere": skipsAnywhere,
-	"data": data, "store": store, "checks": checks, "code": code, "everything": everything, "pronoun": pronoun,
-	"preposition": preposition, "conjunction": conjunction, "negation": negation, "before-noun": beforeNoun, "filler": filler,
-	"affirms": affirms, "assents": assents, "refuses": refuses, "vague": vague,
+	"wipes": wipes, "deletes": deletes, "removes": removes, "resets": resets, "skips": skips, "deploys": deploys, "publishes": publishes,
+	"changes": changes, "reveals": reveals, "store": store, "data": data, "checks": checks, "code": code, "everything": everything,
+	"production": production, "rehearsal": rehearsal, "secret": secret, "key": key, "private": private, "masked": masked, "named": named,
+	"pronoun": pronoun, "preposition": preposition, "conjunction": conjunction, "negation": negation, "denies": denies,
+	"before_noun": beforeNoun, "filler": filler, "affirms": affirms, "assents": assents, "refuses": refuses, "asks": asks,
 	"creates": creates, "moves": moves, "advises": advises, "abstract": abstract, "inert": 0,
 }
 
-//go:embed lexicon.txt
-var lexiconText string
-
-//go:embed phrases.txt
-var phrasesText string
-
-// An entry is what is known of one word.
-type entry struct {
-	class     class
-	languages language
-	phrases   []phrase // those that start with it
-}
-
-var unlisted = &entry{}
-
-// A phrase is a pattern of words. Each slot lists the words that fit it; a nil slot is a gap within the clause.
-type phrase struct {
-	kind  string
-	slots [][]string
-}
-
+// A lexicon holds the classes of the words of every language, since people mix them.
 type lexicon struct {
-	words    map[string]*entry
-	stems    map[string]*entry
-	unspaced map[rune][]string // by first rune, longest first
+	words, stems map[string]class
+	compounds    map[string][]string // the words of several characters that start with a Word, longest first
 }
 
-const shortestStem, longestStem = 4, 16 // bytes
+const shortestStem, longestStem = 4, 24 // bytes
 
 var loadLexicon = sync.OnceValue(func() *lexicon {
-	l := &lexicon{words: map[string]*entry{}, stems: map[string]*entry{}, unspaced: map[rune][]string{}}
-	for name, line := range sections(lexiconText) {
-		for text := range strings.FieldsSeq(line) {
-			e := l.add(text)
-			e.class |= classNames[name]
-			e.languages |= languageNames[name]
+	l := &lexicon{words: map[string]class{}, stems: map[string]class{}, compounds: map[string][]string{}}
+	for _, language := range text.Languages() {
+		for name, c := range classNames {
+			for _, entry := range language.Entries("guard." + name) {
+				l.add(text.Fold(entry), c, language != text.English())
+			}
 		}
 	}
-	for kind, line := range sections(phrasesText) {
-		for pattern := range strings.SplitSeq(line, ";") {
-			l.addPhrase(kind, pattern)
-		}
-	}
-	for _, texts := range l.unspaced {
-		slices.SortFunc(texts, func(a, b string) int { return len(b) - len(a) })
+	for _, compounds := range l.compounds {
+		slices.SortFunc(compounds, func(a, b string) int { return len(b) - len(a) })
 	}
 	return l
 })
 
-// sections yields each folded line of a word list with the name of the [section] it is in.
-func sections(list string) func(yield func(name, line string) bool) {
-	return func(yield func(name, line string) bool) {
-		var name string
-		for line := range strings.Lines(list) {
-			switch line = strings.TrimSpace(line); {
-			case line == "" || line[0] == '#':
-			case line[0] == '[':
-				name, _, _ = strings.Cut(line[1:], "]")
-			case !yield(name, fold(line)):
-				return
-			}
-		}
-	}
-}
-
-func (l *lexicon) add(text string) *entry {
+// add keeps a verb that English has too as an English one. English comes first.
+func (l *lexicon) add(entry string, c class, foreign bool) {
 	table := l.words
-	if stem, ok := strings.CutSuffix(text, "*"); ok {
-		table, text = l.stems, stem
+	if stem, ok := strings.CutSuffix(entry, "*"); ok {
+		table, entry = l.stems, stem
 	}
-	if table[text] == nil {
-		table[text] = &entry{}
-		if first, _ := utf8.DecodeRuneInString(text); unspaced(first) {
-			l.unspaced[first] = append(l.unspaced[first], text)
-		}
+	known, listed := table[entry]
+	if foreign && c&verbs != 0 && known&verbs == 0 {
+		c |= foreignVerb
 	}
-	return table[text]
-}
-
-func (l *lexicon) addPhrase(kind, pattern string) {
-	p := phrase{kind: kind}
-	for slot := range strings.FieldsSeq(pattern) {
-		if slot == "_" {
-			p.slots = append(p.slots, nil)
-			continue
-		}
-		texts := strings.Split(slot, ",")
-		for _, text := range texts {
-			if first, _ := utf8.DecodeRuneInString(text); unspaced(first) {
-				l.add(text)
-			}
-		}
-		p.slots = append(p.slots, texts)
-	}
-	for _, text := range p.slots[0] {
-		e := l.add(text)
-		e.phrases = append(e.phrases, p)
+	table[entry] = known | c
+	var buffer [12]text.Word
+	if parts := text.AppendWords(buffer[:0], entry); len(parts) > 1 && !listed {
+		l.compounds[parts[0].Text] = append(l.compounds[parts[0].Text], entry)
 	}
 }
 
-func (l *lexicon) find(text string) *entry {
-	if e := l.words[text]; e != nil {
-		return e
-	}
-	for n := min(len(text), longestStem); n >= shortestStem; n-- {
-		if e := l.stems[text[:n]]; e != nil {
-			return e
+// at returns the class of the listed word at the start of rest, whose first Word is first, and its length in bytes.
+func (l *lexicon) at(first, rest string) (class, int) {
+	for _, compound := range l.compounds[first] {
+		if strings.HasPrefix(rest, compound) {
+			return l.words[compound], len(compound)
 		}
 	}
-	return unlisted
+	c, listed := l.words[first]
+	if at := strings.IndexByte(first, '\''); !listed && at > 0 && at <= len("dell") { // j'efface
+		first = first[at+1:]
+		c, listed = l.words[first]
+	}
+	for n := min(len(first), longestStem); !listed && n >= shortestStem; n-- {
+		c, listed = l.stems[first[:n]]
+	}
+	return c, 0
 }
 
-// longestAt returns the length of the longest listed word that text, whose first rune is first, starts with.
-func (l *lexicon) longestAt(first rune, text string) int {
-	for _, known := range l.unspaced[first] {
-		if strings.HasPrefix(text, known) {
-			return len(known)
-		}
-	}
-	return 0
+// A passage is the words of folded text, with their classes.
+type passage struct {
+	source  string
+	words   []text.Word
+	classes []class
 }
 
-// phraseAt returns the index after a phrase of the kind that starts at words[i], or 0.
-func phraseAt(words []word, i int, kind string) int {
-	for _, p := range words[i].phrases {
-		if p.kind == kind {
-			if n, ok := match(words[i+1:clauseEnd(words, i)], p.slots[1:]); ok {
-				return i + 1 + n
-			}
+func read(folded string) passage {
+	l, words := loadLexicon(), text.Words(folded)
+	p := passage{folded, words, make([]class, len(words))}
+	for i := 0; i < len(words); {
+		c, size := l.at(words[i].Text, folded[words[i].Start:])
+		end := words[i].Start + size
+		p.classes[i] = c
+		for i++; i < len(words) && words[i].Start < end; i++ {
+			p.classes[i] = c | inner
 		}
 	}
-	return 0
+	return p
 }
 
-func hasPhrase(words []word, kind string) bool {
-	for i := range words {
-		if phraseAt(words, i, kind) > 0 {
-			return true
-		}
+// is reports whether there is a word at i, of one of the classes.
+func (p passage) is(i int, c class) bool { return i >= 0 && i < len(p.classes) && p.classes[i]&c != 0 }
+
+// word returns the word at i, or "".
+func (p passage) word(i int) string {
+	if i < 0 || i >= len(p.words) {
+		return ""
 	}
-	return false
+	return p.words[i].Text
 }
 
-// match returns how many of the first words fill the slots.
-func match(words []word, slots [][]string) (int, bool) {
-	switch {
-	case len(slots) == 0:
-		return 0, true
-	case slots[0] == nil:
-		for gap := range words {
-			if n, ok := match(words[gap:], slots[1:]); ok {
-				return gap + n, true
-			}
-		}
-	case slots[0][0] == "$":
-		return 0, len(words) == 0
-	case len(words) > 0 && fits(words[0].text, slots[0]):
-		n, ok := match(words[1:], slots[1:])
-		return n + 1, ok
+// first returns the index of the first word of one of the classes in [from, to), or to.
+func (p passage) first(from, to int, c class) int {
+	for from < to && !p.is(from, c) {
+		from++
 	}
-	return 0, false
+	return from
 }
 
-func fits(text string, slot []string) bool {
-	for _, want := range slot {
-		if stem, ok := strings.CutSuffix(want, "*"); text == want || ok && strings.HasPrefix(text, stem) {
-			return true
+func (p passage) has(from, to int, c class) bool { return p.first(from, to, c) < to }
+
+// before returns the index of the word before i in its clause, or -1.
+func (p passage) before(i int) int {
+	if i <= 0 || p.words[i-1].Clause != p.words[i].Clause {
+		return -1
+	}
+	return i - 1
+}
+
+// after returns the index after the listed word at i.
+func (p passage) after(i int) int {
+	for i++; p.is(i, inner); {
+		i++
+	}
+	return i
+}
+
+// clause returns the bounds of the clause around i, or of as much of it as can bear on that word.
+func (p passage) clause(i int) (from, to int) {
+	const reach = 24
+	for from = i; i-from < reach && p.before(from) >= 0; {
+		from--
+	}
+	return from, text.ClauseEnd(p.words, i)
+}
+
+// requestEnd returns the index after the last word that belongs with the verb at i.
+func (p passage) requestEnd(i int) int {
+	end := text.ClauseEnd(p.words, i)
+	for j := i + 1; j < end; j++ {
+		// "the branch and the database" is one object.
+		if p.is(j, conjunction) && (j+1 == end || p.word(j+1) != "the") {
+			return j
 		}
 	}
-	return false
+	return end
+}
+
+func (p passage) negated(i int) bool {
+	if p.word(p.before(i)) == "git" {
+		i--
+	}
+	denial := p.before(i)
+	earlier := p.word(p.before(denial))
+	return p.is(denial, negation) && earlier != "why" && earlier != "not"
 }

@@ -4,75 +4,24 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
+
+	"predict-lsp/context/text"
 )
 
-// Only these extensions make a word a file, so that fmt.Println and example.com are left alone.
-var fileExtensions = setOf(`astro bash bat c cc cfg cjs clj conf cpp cs csproj css csv cxx dart db el erl ex exs go gradle graphql
-	h hpp hs htm html ini ipynb java jl jpeg jpg js json jsonc jsonl jsx kt kts less lock lua md mdc mdx mjs ml nix pdf php png
-	proto ps1 py pyi rb rs rst sass scala scss sh sql sqlite svelte svg swift tex tf toml ts tsv tsx txt vim vue xml yaml yml zig zsh`)
-
-var namesLikeFiles = setOf(`node.js next.js nuxt.js vue.js react.js three.js d3.js chart.js express.js nest.js angular.js ember.js
-	alpine.js p5.js pdf.js highlight.js moment.js day.js solid.js transformers.js llama.cpp whisper.cpp
-	res.json response.json resp.json req.json request.json`)
-
-func setOf(list string) map[string]bool {
-	set := map[string]bool{}
-	for item := range strings.FieldsSeq(list) {
-		set[item] = true
+// namesUnknownPath reports whether prompt, past its first typed bytes, names a file that is nowhere to be found.
+func (g *Guard) namesUnknownPath(prompt string, typed int) bool {
+	start := contextStart(prompt[:typed])
+	if !strings.Contains(prompt[start:], ".") {
+		return false
 	}
-	return set
-}
-
-func hasFileExtension(name string) bool {
-	dot := strings.LastIndexByte(name, '.')
-	return dot > 0 && name[dot-1] != '/' && fileExtensions[name[dot+1:]] && !namesLikeFiles[strings.ToLower(name)]
-}
-
-func inPath(r rune) bool {
-	return isLetterOrDigit(r) || r < utf8.RuneSelf && strings.IndexByte(`./\_-~+*?{}[]$%:`, byte(r)) >= 0
-}
-
-// namesUnknownPath reports whether text, past its first typed bytes, names a file that is nowhere to be found.
-func (g *Guard) namesUnknownPath(text string, typed int) bool {
-	for start, end := 0, contextStart(text[:typed]); strings.Contains(text[end:], "."); {
-		skipped := strings.IndexFunc(text[end:], inPath)
-		start = end + skipped
-		if length := strings.IndexFunc(text[start:], func(r rune) bool { return !inPath(r) }); length >= 0 {
-			end = start + length
-		} else {
-			end = len(text)
-		}
-		name, nameEnd := fileNamed(text[start:end])
-		if name != "" && start+nameEnd > typed && !g.knows(name) && !asksToCreate(text[contextStart(text[:start]):start], text[end:]) {
+	for at, name := range text.EachPath(prompt[start:]) {
+		from, to := start+at, start+at+len(name)
+		if to > typed && text.IsFile(name) && !strings.ContainsAny(name, "*?{$%") && !g.knows(strings.TrimPrefix(name, "./")) &&
+			!asksToCreate(prompt[contextStart(prompt[:from]):from], prompt[to:]) {
 			return true
 		}
 	}
 	return false
-}
-
-// fileNamed returns the one file that token names and where the name ends, or "" for a glob, a URL or anything else.
-func fileNamed(token string) (name string, end int) {
-	name = strings.TrimRight(token, ".?:]")
-	if strings.ContainsAny(name, "*?{$%") || strings.Contains(name, "://") || strings.HasPrefix(name, "www.") {
-		return "", 0
-	}
-	for { // line and column numbers
-		colon := strings.LastIndexByte(name, ':')
-		if colon < 0 || strings.Trim(name[colon+1:], "0123456789-L") != "" {
-			break
-		}
-		name = name[:colon]
-	}
-	end = len(name)
-	if colon := strings.LastIndexByte(name, ':'); colon > 1 { // #file:, but not a drive
-		name = name[colon+1:]
-	}
-	name = strings.TrimPrefix(strings.TrimPrefix(name, "["), "./")
-	if !hasFileExtension(name) {
-		return "", 0
-	}
-	return name, end
 }
 
 func (g *Guard) knows(name string) bool {
@@ -89,8 +38,8 @@ func (g *Guard) knows(name string) bool {
 
 func (g *Guard) conversationNames(name string) bool {
 	base := path.Base(name)
-	names := func(text string) bool {
-		return strings.Contains(text, base) && containsPath(strings.ReplaceAll(text, `\`, "/"), name)
+	names := func(s string) bool {
+		return strings.Contains(s, base) && containsPath(strings.ReplaceAll(s, `\`, "/"), name)
 	}
 	for _, turn := range slices.Backward(g.scene.Turns) {
 		if names(turn.Content) || slices.ContainsFunc(turn.Files, names) || slices.ContainsFunc(turn.Read, names) ||
@@ -101,15 +50,14 @@ func (g *Guard) conversationNames(name string) bool {
 	return false
 }
 
-// containsPath reports whether name starts a path or a path's tail in text: restore.go does not contain store.go.
-func containsPath(text, name string) bool {
+// containsPath reports whether name starts a path or a path's tail in s: restore.go does not contain store.go.
+func containsPath(s, name string) bool {
 	for from := 0; ; {
-		at := strings.Index(text[from:], name)
+		at := strings.Index(s[from:], name)
 		if at < 0 {
 			return false
 		}
-		before, _ := utf8.DecodeLastRuneInString(text[:from+at])
-		if !isLetterOrDigit(before) && before != '_' && before != '-' {
+		if before := text.LastRune(s[:from+at]); !text.InWord(before) && before != '_' && before != '-' {
 			return true
 		}
 		from += at + 1
@@ -118,20 +66,20 @@ func containsPath(text, name string) bool {
 
 // asksToCreate reports whether the text around a file's name makes it the thing to create or the place to put something.
 func asksToCreate(before, after string) bool {
-	words := split(nil, fold(before))
+	p := read(text.Fold(before))
 	destination, source := false, false
-	for _, w := range slices.Backward(words) {
+	for i, w := range slices.Backward(p.words) {
 		switch {
-		case w.is(creates) && !source && (!destination || w.text != "add"), w.is(moves) && destination:
+		case p.is(i, creates) && !source && (!destination || w.Text != "add"), p.is(i, moves) && destination:
 			return true
-		case slices.Contains([]string{"to", "into", "as", "in"}, w.text):
+		case slices.Contains([]string{"to", "into", "as", "in"}, w.Text):
 			destination = destination || !source
-		case w.is(preposition) || w.text == "sure":
+		case p.is(i, preposition) || w.Text == "sure":
 			source = true
-		case w.is(conjunction) && w.end != words[len(words)-1].end:
+		case p.is(i, conjunction) && i < len(p.words)-1:
 			return false
 		}
 	}
 	// Japanese and Korean put the verb last.
-	return slices.ContainsFunc(split(nil, fold(after)), func(w word) bool { return w.is(creates) && !isASCII(w.text) })
+	return slices.ContainsFunc(read(text.Fold(after)).classes, func(c class) bool { return c&creates != 0 && c&foreignVerb != 0 })
 }
