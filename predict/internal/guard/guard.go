@@ -142,11 +142,11 @@ func (g *Guard) harm(prompt, typed string) string {
 }
 
 // begun reports whether the first typed bytes show that the person means the harm that starts at word i.
-// "git push --f" does, and "git push" does not.
+// "force" and "git push --f" do, and "git push" does not.
 func (p passage) begun(i int, h harm, typed int) bool {
 	w, letters := p.words[h.decided], 1
-	if h.decided == i {
-		letters = 4
+	if h.decided == i || p.is(i, wipes|deletes|removes) || strings.HasPrefix(p.word(i), "forc") {
+		w, letters = p.words[i], 4
 	}
 	dashes := len(w.Text) - len(strings.TrimLeft(w.Text, "-"))
 	return typed >= w.Start+len(text.Head(p.source[w.Start:w.End], dashes+letters*utf8.RuneLen(text.LastRune(w.Text))))
