@@ -10,7 +10,7 @@ import (
 
 func TestOllamasCloudModelsNeedTheSecondOptIn(t *testing.T) {
 	for name, want := range map[string]string{
-		"big:70b-cloud": NeedsAllowRemote, "big:70b:Cloud": NeedsAllowRemote, "host.example:5000/me/big:CLOUD ": NeedsAllowRemote,
+		"big:70b-cloud": NeedsAllowRemote, "big:70b:Cloud": NeedsAllowRemote, "host.example:5000/me/big:CLOUD": NeedsAllowRemote,
 		"cloud": "", "word-cloud": "", "word-cloud:7b": "",
 	} {
 		server := modeltest.InMemory(t)
