@@ -70,7 +70,7 @@ func startAhead(t *testing.T, config string, steps ...modeltest.Reply) *aheadEdi
 	t.Helper()
 	e := &aheadEditor{t: t}
 	lsptest.Home(t)
-	lsptest.Configure(t, config)
+	lsptest.Configure(t, "samples = 3\n"+config) // whose agreement gives exactly 0.75
 	e.model = lsptest.Model(t)
 	e.model.Handle(func(r modeltest.Request) modeltest.Reply {
 		if !isJob(r) {

@@ -158,7 +158,7 @@ func TestNothingOutlivesShutdown(t *testing.T) {
 	c := lsptest.Start(t, gittest.Repo(t, map[string]string{"main.go": "package main\n"}))
 	c.Teach("earlier", "rename the lexer")
 	c.Box("a", lsptest.Turns("write a parser for the config language", "I wrote the parser.")...).Ask(0, false)
-	model.Wait(3)
+	model.Wait(1)
 	c.Stop()
 	for _, request := range model.Requests() {
 		<-request.Ended

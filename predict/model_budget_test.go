@@ -51,7 +51,7 @@ func TestOpeningAChatAsksNothingUntilItsPromptIsUsed(t *testing.T) {
 		d.pass(time.Hour)
 		d.wantRequests(0, "on opening")
 		d.wantFromModel(guess)
-		d.wantRequests(3, "at the prompt")
+		d.wantRequests(1, "at the prompt")
 	})
 }
 
@@ -73,7 +73,7 @@ func TestATurnIsAskedAboutOnce(t *testing.T) {
 		d.id, d.turns = "chat", turns
 		d.update()
 		d.wantFromModel(guess)
-		d.wantRequests(3, "for two boxes and a return")
+		d.wantRequests(1, "for two boxes and a return")
 	})
 }
 
@@ -81,7 +81,7 @@ func TestCooldown(t *testing.T) {
 	atDesk(t, "", func(d *desk) {
 		d.model.Script(modeltest.Error(500, "oops"))
 		d.exchange(opener)
-		d.wantRequests(3, "at first")
+		d.wantRequests(1, "at first")
 		d.model.Script(modeltest.Text(guess))
 		d.pass(59 * time.Second)
 		d.request(true)
@@ -90,7 +90,7 @@ func TestCooldown(t *testing.T) {
 		d.request(false)
 		d.wantRequests(0, "automatically after it")
 		d.request(true)
-		d.wantRequests(3, "by hand after it")
+		d.wantRequests(1, "by hand after it")
 		d.wantFromModel(guess)
 	})
 }
@@ -99,7 +99,7 @@ func TestTheRoundTimesOut(t *testing.T) {
 	atDesk(t, "", func(d *desk) {
 		d.model.Script(modeltest.Hang())
 		d.exchange(opener)
-		requests := d.wantRequests(3, "at first")
+		requests := d.wantRequests(1, "at first")
 		if d.pass(18*time.Second - 1); slices.ContainsFunc(requests, hasEnded) {
 			d.Error("a request ended early")
 		}
@@ -125,7 +125,7 @@ func TestWhatCancelsARound(t *testing.T) {
 				d.model.Script(reply)
 				d.exchange(opener)
 				d.write("b")
-				requests := d.wantRequests(3, "at first")
+				requests := d.wantRequests(1, "at first")
 				if synctest.Wait(); slices.ContainsFunc(requests, hasEnded) {
 					d.Fatal("a key ended a request")
 				}
@@ -143,7 +143,7 @@ func TestWhatCancelsARound(t *testing.T) {
 }
 
 func TestALocalModelIsLeftAloneOnceThePersonSends(t *testing.T) {
-	atDesk(t, `provider = "llama.cpp"`, func(d *desk) {
+	atDesk(t, "provider = 'llama.cpp'\nsamples = 3", func(d *desk) {
 		d.model.Script(modeltest.Text(guess), modeltest.Hang())
 		d.exchange(opener)
 		second := d.wantRequests(2, "one at a time")[1]
@@ -155,7 +155,7 @@ func TestALocalModelIsLeftAloneOnceThePersonSends(t *testing.T) {
 }
 
 func TestBackoff(t *testing.T) {
-	atDesk(t, "samples = 1\nshow_from = 0", func(d *desk) {
+	atDesk(t, "show_from = 0", func(d *desk) {
 		d.model.Script(modeltest.Text(guess))
 		var asked []int
 		for turn := 1; turn <= 40; turn++ {
@@ -176,7 +176,7 @@ func TestBackoff(t *testing.T) {
 }
 
 func TestFailuresAreNotUnusedPredictions(t *testing.T) {
-	atDesk(t, "samples = 1", func(d *desk) {
+	atDesk(t, "", func(d *desk) {
 		d.model.Script(modeltest.Error(500, "oops"))
 		for turn := range 25 {
 			d.exchange(fmt.Sprintf("why %d?", turn))
@@ -186,7 +186,7 @@ func TestFailuresAreNotUnusedPredictions(t *testing.T) {
 }
 
 func TestRetryAfterPausesEveryConversation(t *testing.T) {
-	atDesk(t, "samples = 1", func(d *desk) {
+	atDesk(t, "", func(d *desk) {
 		d.model.Script(modeltest.RateLimited("120"), modeltest.Text(guess))
 		d.exchange(opener)
 		d.wantRequests(1, "at first")
@@ -223,16 +223,16 @@ func TestABadKeyOrModelStopsTheCallsAndIsReportedOnce(t *testing.T) {
 }
 
 func TestTheDailyCapEndsAtMidnight(t *testing.T) {
-	atDesk(t, "daily_requests = 4", func(d *desk) {
+	atDesk(t, "daily_requests = 2", func(d *desk) {
 		for _, prompt := range []string{opener, guess, another} {
 			d.exchange(prompt)
 		}
-		d.wantRequests(4, "under a cap of 4")
-		d.wantModelStatus("cap of 4 requests")
+		d.wantRequests(2, "under a cap of 2")
+		d.wantModelStatus("cap of 2 requests")
 		d.pass(24 * time.Hour)
 		d.openChat("other")
 		d.exchange(opener)
-		d.wantRequests(3, "the next day")
+		d.wantRequests(1, "the next day")
 	})
 }
 
@@ -247,7 +247,7 @@ func TestARemoteEndpointNeedsBothOptIns(t *testing.T) {
 		{name: "an editor's settings", model: "m", editor: map[string]any{"allow_remote": true}},
 		{name: "incognito", model: "m", config: "allow_remote = true\nincognito = true"},
 		{name: "off", model: "m", config: "allow_remote = true\nenabled = false"},
-		{name: "both", model: "m", config: "allow_remote = true", requests: 3},
+		{name: "both", model: "m", config: "allow_remote = true", requests: 1},
 	} {
 		atDesk(t, c.config, func(d *desk) {
 			d.Setenv("PREDICT_LSP_BASE_URL", "https://model.invalid/v1") // the desk's transport opens no socket
@@ -272,7 +272,7 @@ func TestIncognitoTurnsAreNeverSentLater(t *testing.T) {
 		d.update()
 		d.request(true)
 		d.exchange(opener)
-		if sent := d.wantRequests(3, "once it is over")[0].Body; strings.Contains(sent, "surprise") {
+		if sent := d.wantRequests(1, "once it is over")[0].Body; strings.Contains(sent, "surprise") {
 			d.Error(sent)
 		}
 	})

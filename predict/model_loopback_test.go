@@ -125,7 +125,7 @@ func TestALentModel(t *testing.T) {
 			return lsptest.Object{"text": guess}, nil
 		})
 		box := afterAReply(editor, "chat")
-		if ghost, status := box.Ghost(), box.Status(); ghost != c.ghost || status.Reason != c.reason || (asked.Load() == 3) != (c.ghost != "") {
+		if ghost, status := box.Ghost(), box.Status(); ghost != c.ghost || status.Reason != c.reason || (asked.Load() == 1) != (c.ghost != "") {
 			t.Errorf("%+v: got %q after %d requests, and %+v", c, ghost, asked.Load(), status)
 		}
 		editor.Stop()

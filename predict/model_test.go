@@ -31,7 +31,7 @@ func delayed(reply modeltest.Reply) (modeltest.Reply, func()) {
 }
 
 func TestAgreementBecomesProbability(t *testing.T) {
-	atDesk(t, "", func(d *desk) {
+	atDesk(t, "samples = 3", func(d *desk) {
 		d.model.Script(modeltest.Text(guess, another, "profile it"), modeltest.Text(guess, another), modeltest.Text(`1. "`+guess+`"`))
 		d.exchange(opener)
 		d.wantRequests(3, "when the reply ends")
@@ -76,7 +76,7 @@ func TestKeysKeepMatchingAndCallNothing(t *testing.T) {
 	atDesk(t, "", func(d *desk) {
 		d.model.Script(modeltest.Text(guess, another))
 		d.exchange(opener)
-		d.wantRequests(3, "when the reply ends")
+		d.wantRequests(1, "when the reply ends")
 		d.wantFromModel(guess, another)
 		for n := 1; n < len(guess); n++ {
 			d.write(guess[:n])
@@ -194,7 +194,7 @@ func TestTheJudgeChoosesAndConfirms(t *testing.T) {
 			return modeltest.Text(guess, another)
 		})
 		d.exchange(opener)
-		d.wantRequests(4, "with a judge")
+		d.wantRequests(2, "with a judge")
 		if answer := d.wantFromModel(another, guess); answer.Suggestions[0].P <= answer.Suggestions[1].P {
 			d.Errorf("the judge's choice is no likelier: %+v", answer)
 		}
@@ -209,7 +209,7 @@ func TestTheBriefHoldsTheTurnWithinItsBudget(t *testing.T) {
 		d.ghostRequests()
 		d.send(opener)
 		d.receive(chat.Turn{Content: strings.Repeat("Tokens are read. ", 5000) + "That is the end.", Todos: []string{"handle tabs"}, Files: []string{"lex.go"}})
-		request := d.wantRequests(3, "after a long reply")[0]
+		request := d.wantRequests(1, "after a long reply")[0]
 		for _, want := range []string{"That is the end.", "handle tabs", "lex.go", "User: question number 5", "for their style"} {
 			if !strings.Contains(request.Text(), want) {
 				d.Errorf("no %q in:\n%s", want, request.Text())

@@ -69,6 +69,7 @@ func TestEvalWithoutGrounding(t *testing.T) {
 func TestEvalAsksBeforeItSends(t *testing.T) {
 	log := pastChat(t, "add a basket", "run the tests", "commit this")
 	server := lsptest.Model(t, modeltest.Text("run the tests"))
+	t.Setenv("PREDICT_LSP_SAMPLES", "3")
 	for _, answer := range []string{"", "\n", "no\n", "yesterday\n"} {
 		_, stderr, err := invoke(t, answer, "eval", log)
 		if err == nil || !strings.Contains(stderr, "test-model at 127.0.0.1") || !strings.Contains(stderr, "2 past turns, in about 6 requests") {

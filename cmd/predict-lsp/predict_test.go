@@ -104,7 +104,7 @@ func TestConfigShowsWhereEachSettingCameFrom(t *testing.T) {
 	chatInNewProject(t, "")
 	t.Setenv("PREDICT_LSP_API_KEY", "not-for-printing")
 	succeed(t, []string{"config", "set", "eagerness", "quiet"}, "config.toml")
-	succeed(t, []string{"config", "--json"}, `"eagerness":{"value":"quiet"`, `"samples":{"value":3,"source":"default"}`)
+	succeed(t, []string{"config", "--json"}, `"eagerness":{"value":"quiet"`, `"samples":{"value":1,"source":"default"}`)
 	succeed(t, []string{"config", "set", "--project", "eagerness", "eager"}, "projects")
 	if shown := succeed(t, []string{"config"}, "'eager'", "PREDICT_LSP_API_KEY"); strings.Contains(shown, "not-for-printing") {
 		t.Errorf("the key was printed:\n%s", shown)

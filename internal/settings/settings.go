@@ -31,7 +31,7 @@ type Settings struct {
 	APIKeyCommand []string `toml:"api_key_command" group:"Language model" doc:"A program and its arguments that print the endpoint's key."`
 	LightModel    bool     `toml:"light_model" group:"Language model" doc:"With a hosted preset, ask its light model first and fall back to the one named."`
 	Thinking      bool     `toml:"thinking" group:"Language model" doc:"Let the model think first, which is slower and costs more."`
-	Samples       int      `toml:"samples" range:"1,8" group:"Language model" doc:"Requests for each finished turn."`
+	Samples       int      `toml:"samples" range:"1,8" group:"Language model" doc:"Requests for each finished turn. With more than one, the guesses that they agree on count for more."`
 	ShowFrom      float64  `toml:"show_from" range:"0,1" group:"Language model" doc:"The probability from which a model's candidate is shown."`
 	MaxChars      int      `toml:"max_chars" range:"10,160" group:"Language model" doc:"The longest candidate kept from a model, in characters."`
 	JudgeModel    string   `toml:"judge_model" group:"Language model" doc:"A second model that chooses among the candidates and confirms the winner."`
@@ -65,7 +65,7 @@ func Defaults() Settings {
 		Grounding:         true,
 		WaitMS:            4000,
 		LightModel:        true,
-		Samples:           3,
+		Samples:           1,
 		ShowFrom:          0.35,
 		MaxChars:          80,
 		Brief:             "full",

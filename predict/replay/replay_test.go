@@ -73,7 +73,6 @@ func wantRate(t *testing.T, what string, got Rate, count, of int) {
 func TestNoLaterTurnReachesAModel(t *testing.T) {
 	lsptest.Home(t)
 	server := lsptest.Model(t)
-	t.Setenv("PREDICT_LSP_SAMPLES", "1")
 	const exchanges = 15
 	word := func(i int) string { return fmt.Sprintf("zq%cword", 'a'+i) }
 	project := gittest.Repo(t, nil)
@@ -221,6 +220,7 @@ func oneAfterAnother(prompts ...string) (turns []chat.Turn) {
 
 func TestScoresAModel(t *testing.T) {
 	lsptest.Home(t)
+	t.Setenv("PREDICT_LSP_SAMPLES", "3")
 	lsptest.Model(t, modeltest.Text("describe the basket", "polish the checkout page", "open missing.go"))
 	t.Setenv("PREDICT_LSP_INPUT_PRICE", "2")
 	report := replayed(t, optionsFor(t, oneAfterAnother("add a basket", "polish the checkout page", "open missing.go", "describe the basket")))
@@ -242,7 +242,6 @@ func TestScoresAModel(t *testing.T) {
 func TestAModelIsAskedAtEveryScoredTurnAndNoOther(t *testing.T) {
 	lsptest.Home(t)
 	server := lsptest.Model(t, modeltest.Text("paint the fence"))
-	t.Setenv("PREDICT_LSP_SAMPLES", "1")
 	options := optionsFor(t, oneAfterAnother(slices.Repeat([]string{"next item"}, 30)...))
 	options.Last = 25 // more than an editor would ask about before it backs off
 	if replayed(t, options); len(server.Requests()) != 25 {
@@ -278,6 +277,7 @@ func TestAProjectsOwnSettingsKeepItFromTheModel(t *testing.T) {
 
 func TestReadingAheadSeesTheProjectAsItWas(t *testing.T) {
 	lsptest.Home(t)
+	t.Setenv("PREDICT_LSP_SAMPLES", "3")
 	server := lsptest.Model(t)
 	server.Handle(func(request modeltest.Request) modeltest.Reply {
 		if strings.Contains(request.Text(), "The request: ") {

@@ -122,7 +122,7 @@ return function(test)
       local last = request.messages[#request.messages]
       local reading = last.role == "tool" and "cache.go" or { tool_calls = { call("read", { path = "cache.go" }) } }
       return request.tools and reading or guess
-    end, { settings = { ahead = "read" } })
+    end, { settings = { ahead = "read", samples = 3 } })
     editor:open_chat()
     editor:press("Gi")
     editor:expect_on_screen(guess .. "  files ready")

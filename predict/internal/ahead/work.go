@@ -219,7 +219,7 @@ func (w *Work) Status() *Report {
 
 // outOfReach says which thresholds no prediction by the model can reach, if any.
 func (w *Work) outOfReach() string {
-	s, ceiling := w.Turn.Scene.Settings, w.Guesses.Ceiling()
+	s, ceiling := w.Turn.Scene.Settings, w.Guesses.Limit()
 	var missed []string
 	if !reaches(ceiling, s.AheadReadFrom) {
 		missed = append(missed, fmt.Sprintf("ahead_read_from (%g)", s.AheadReadFrom))

@@ -23,7 +23,7 @@ func Go[T any](ctx context.Context, m *Models, t *session.Turn, name string, job
 	t.Grounded.Then(func() {
 		m.Memory.WithStore(func(kept *store.Store) {
 			s := t.Scene
-			b := Briefing{s, kept, brief.Input{Turns: s.Shared, Voice: s.Voice(), Changes: s.Changes()}}
+			b := Briefing{s, kept, brief.Input{Turns: s.Shared, Voice: s.Voice(), Changes: s.Changes(), Repo: s.Files.Repo}}
 			session.Go(m.Memory.Loop, name, func() T { return job(b.summarised(ctx)) }, publish)
 		})
 	})

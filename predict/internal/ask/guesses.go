@@ -106,14 +106,28 @@ func (g *Guesses) Failure() candidate.Silence {
 // NotAsked returns why the model was not asked.
 func (g *Guesses) NotAsked() candidate.Silence { return g.notAsked }
 
-// Ceiling is the highest probability that the model's guess at an empty prompt can have.
+// Ceiling is the highest probability that the model's guess at an empty prompt is at all likely to have.
+// A local candidate above it is not kept waiting.
 func (g *Guesses) Ceiling() float64 {
+	const rarelyPassed = 0.8
+	return g.ceiling(rarelyPassed)
+}
+
+// Limit is the highest probability that it can have, which is lower for a model that states none.
+func (g *Guesses) Limit() float64 {
+	if g.Answered() && len(g.round.proposals) > 0 && g.round.proposals[0].Stated == 0 {
+		return g.ceiling(0)
+	}
+	return g.ceiling(1)
+}
+
+func (g *Guesses) ceiling(stated float64) float64 {
 	s := g.turn.Scene.Settings
 	voices := s.Samples
 	if s.JudgeModel != "" {
 		voices++
 	}
-	return g.models.Memory.Calibration.Ceiling(voices)
+	return g.models.Memory.Calibration.Ceiling(voices, stated)
 }
 
 // ShowFrom is the probability from which a language model's candidate is shown.

@@ -21,9 +21,10 @@ var turn = brief.Input{Turns: []chat.Turn{
 	{Role: chat.Assistant, Content: "I fixed the parser. Shall I add tests?"},
 }}
 
-// connect returns a client of the server, with its settings changed by change if that is not nil.
+// connect returns a client of the server that takes three samples, with its settings changed by change if that is not nil.
 func connect(t *testing.T, server *modeltest.Server, change func(*settings.Settings)) *Client {
 	options := Options{Settings: server.Settings(), Transport: server.Transport}
+	options.Settings.Samples = 3
 	if change != nil {
 		change(&options.Settings)
 	}
@@ -50,7 +51,7 @@ func same[T any](t *testing.T, got, want T) {
 	}
 }
 
-func TestARoundIsThreeShortRequests(t *testing.T) {
+func TestEachSampleIsAShortRequest(t *testing.T) {
 	server := modeltest.New(t, modeltest.Text("yes, add tests", "commit it", "explain the change"))
 	round := predict(t, connect(t, server, func(s *settings.Settings) { s.InputPrice, s.OutputPrice = 1000, 5000 }))
 	same(t, round.Clusters, []Cluster{{Text: "yes, add tests", Votes: 3}, {Text: "commit it", Votes: 3}, {Text: "explain the change", Votes: 3}})
@@ -239,7 +240,7 @@ func TestLentModel(t *testing.T) {
 	same(t, reasonOf(New(options)), NeedsAllowRemote)
 	options.Settings.AllowRemote = true
 	round := predict(t, New(options))
-	same(t, round.Clusters, []Cluster{{Text: "auto 2 120", Votes: 3}})
+	same(t, round.Clusters, []Cluster{{Text: "auto 2 120", Votes: 1}})
 	if round.Usage.InputTokens == 0 {
 		t.Error("a lent model's tokens were not estimated")
 	}

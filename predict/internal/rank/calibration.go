@@ -36,9 +36,11 @@ func (c *Calibration) Count(a Agreement, right bool) {
 	c.Agreements[a] = tally
 }
 
-// Ceiling is the highest probability that a round of that many samples can give.
-func (c Calibration) Ceiling(samples int) float64 {
-	highest := 0.0
+// Ceiling is the highest probability that a round of that many samples can give, if the model states at most stated.
+func (c Calibration) Ceiling(samples int, stated float64) (highest float64) {
+	if stated > 0 {
+		highest = c.personal(Shipped().Stated.At(stated))
+	}
 	for votes := 1; votes <= samples; votes++ {
 		highest = max(highest, c.Probability(Agreement{votes, samples}))
 	}

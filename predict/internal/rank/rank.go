@@ -23,7 +23,8 @@ type Entry struct {
 type Proposal struct {
 	Text, Typed string
 	Agreement
-	Confirmed bool // by the judge
+	Stated    float64 // the model's own probability; 0 if it gave none
+	Confirmed bool    // by the judge
 }
 
 // Locals calibrates the local model's candidates.
@@ -44,16 +45,15 @@ func (c Calibration) Proposals(proposals []Proposal, typed string) []Entry {
 		if !fits || len(typed) < len(proposal.Typed) {
 			continue
 		}
-		agreement := proposal.Agreement
-		if proposal.Confirmed {
-			agreement.Votes++ // the judge is one more voice
-			agreement.Samples++
-		}
+		raw, p, agreement := c.weigh(proposal)
 		keys := utf8.RuneCountInString(typed) - utf8.RuneCountInString(proposal.Typed)
+		if proposal.Stated > 0 && typed != "" {
+			agreement = Agreement{} // keys have narrowed it down, so its outcome says little of what was stated
+		}
 		entries = append(entries, Entry{
-			Candidate: candidate.Candidate{Text: text, P: sharpen(c.Probability(agreement), keys), Source: candidate.Model},
+			Candidate: candidate.Candidate{Text: text, P: sharpen(p, keys), Source: candidate.Model},
 			Agreement: agreement,
-			Raw:       sharpen(Calibration{}.Probability(agreement), keys),
+			Raw:       sharpen(raw, keys),
 		})
 	}
 	unjudged := entries

@@ -26,7 +26,7 @@ func TestAgreementStartsAtQuartersAndFollowsOutcomes(t *testing.T) {
 	if got := refitted.Probability(Agreement{3, 3}); got != 0.2 {
 		t.Errorf("after 5 right of 80, p = %v", got)
 	}
-	if got := refitted.Ceiling(3); got != 0.5 {
+	if got := refitted.Ceiling(3, 0); got != 0.5 {
 		t.Errorf("ceiling = %v", got)
 	}
 }
