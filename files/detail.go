@@ -61,6 +61,7 @@ func (v *view) compare(ctx context.Context, files []*ranked, known map[string]de
 	defer disk.Close()
 	texts := map[string]string{}
 	var paths []string
+	staged := false
 	for _, file := range files {
 		text, err := folder.ReadText(disk, file.rel)
 		switch {
@@ -70,7 +71,7 @@ func (v *view) compare(ctx context.Context, files []*ranked, known map[string]de
 			lines := linesOf(text)
 			known[file.rel] = detailOf(file.rel, lines, []git.Hunk{{Line: 1, Added: len(lines)}})
 		default:
-			texts[file.rel] = text
+			texts[file.rel], staged = text, staged || file.Staged || file.From != ""
 			paths = append(paths, file.rel)
 			if file.From != "" {
 				paths = append(paths, file.From)
@@ -84,7 +85,7 @@ func (v *view) compare(ctx context.Context, files []*ranked, known map[string]de
 	if err != nil {
 		return err
 	}
-	hunks, err := repo.Hunks(ctx, paths)
+	hunks, err := repo.Hunks(ctx, paths, staged)
 	if err != nil {
 		return err
 	}

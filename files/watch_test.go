@@ -168,3 +168,29 @@ func TestAChangeBetweenASnapshotAndTheWatchIsReported(t *testing.T) {
 		t.Fatal("the rename was never reported")
 	}
 }
+
+func TestOnlyRepeatedWritesWait(t *testing.T) {
+	dir := gittest.Repo(t, map[string]string{"busy.txt": "", "b.go": "", "c.go": ""})
+	w := step(t, dir)
+	urgent := func(name string, op fsnotify.Op) bool {
+		return w.note(fsnotify.Event{Name: filepath.Join(dir, name), Op: op})
+	}
+	gittest.Write(t, dir, "busy.txt", "1\n")
+	if !urgent("busy.txt", fsnotify.Write) || !w.catchUp(t.Context()) {
+		t.Fatal("the first write had to wait")
+	}
+	gittest.Write(t, dir, "busy.txt", "1\n2\n")
+	if urgent("busy.txt", fsnotify.Write) || !urgent("busyXYZ", fsnotify.Create) || !w.onlyRepeats() {
+		t.Error("a second write, or a temporary file that is gone, did not wait")
+	}
+	gittest.Write(t, dir, "b.go", "package b\n")
+	if !urgent("b.go", fsnotify.Write) || w.onlyRepeats() || !w.catchUp(t.Context()) {
+		t.Error("a save of another file had to wait")
+	}
+	wantChanges(t, (&Workspace{roots: []*root{w.root}}).Latest(t.Context(), Hints{}),
+		Change{Path: "busy.txt", Status: "modified", Added: 2}, Change{Path: "b.go", Status: "modified", Added: 1})
+	must(t, os.Remove(filepath.Join(dir, "busy.txt")))
+	if !urgent("busy.txt", fsnotify.Remove) || w.onlyRepeats() {
+		t.Error("deleting the busy file had to wait")
+	}
+}

@@ -95,7 +95,8 @@ func (r *root) look(ctx context.Context, log *slog.Logger, written ...string) (n
 	if before.Listing != nil {
 		now.Listing = before.Touch(ctx, written)
 	}
-	if now.Listing == nil {
+	touched := now.Listing != nil
+	if !touched {
 		now.Listing = folder.List(ctx, r.dir, before.Listing)
 	}
 	if now.Listing == before.Listing || ctx.Err() != nil {
@@ -108,7 +109,11 @@ func (r *root) look(ctx context.Context, log *slog.Logger, written ...string) (n
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.listing, r.gone, r.details = now.Listing, now.gone, nil
+	details := maps.Clone(r.details)
+	maps.DeleteFunc(details, func(rel string, _ detail) bool {
+		return !touched || r.listing != before.Listing || slices.Contains(written, rel)
+	})
+	r.listing, r.gone, r.details = now.Listing, now.gone, details
 	return now, true
 }
 

@@ -15,9 +15,14 @@ type Hunk struct {
 }
 
 // Hunks compares files in the working tree with HEAD. Give both paths of a renamed file; the result has its new one.
-func (r *Repo) Hunks(ctx context.Context, paths []string) (map[string][]Hunk, error) {
-	command := []string{"diff-index", "--patch", "--unified=0", "--find-renames", "--relative", "--no-prefix"}
-	out, err := r.Output(ctx, slices.Concat(command, NoDiffPrograms(), []string{"HEAD", "--"}, paths)...)
+// Unless some are staged, the index stands in for HEAD: older git takes seconds to find a few paths in a large commit.
+func (r *Repo) Hunks(ctx context.Context, paths []string, staged bool) (map[string][]Hunk, error) {
+	command := []string{"diff-files"}
+	if staged {
+		command = []string{"diff-index", "HEAD"}
+	}
+	options := []string{"--patch", "--unified=0", "--find-renames", "--relative", "--no-prefix"}
+	out, err := r.Output(ctx, slices.Concat(command, options, NoDiffPrograms(), []string{"--"}, paths)...)
 	if err != nil {
 		return nil, err
 	}

@@ -26,7 +26,8 @@ func use(t *testing.T, dir string) map[string][]git.Hunk {
 	for _, command := range [][]string{{"diff"}, {"log", "--patch"}, {"show"}} {
 		_, _ = repo.Output(t.Context(), slices.Concat(command, git.NoDiffPrograms())...)
 	}
-	hunks, _ := repo.Hunks(t.Context(), []string{"a.txt"})
+	_, _ = repo.Hunks(t.Context(), []string{"a.txt"}, true) // it must start nothing either
+	hunks, _ := repo.Hunks(t.Context(), []string{"a.txt"}, false)
 	return hunks
 }
 
@@ -173,7 +174,7 @@ func TestConflictIsAModification(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if status, err := repo.Status(t.Context()); err != nil || !cmp.Equal(status.Changes, map[string]git.Entry{"a b.txt": {Kind: git.Modified, Conflicted: true}}) {
+	if status, err := repo.Status(t.Context()); err != nil || !cmp.Equal(status.Changes, map[string]git.Entry{"a b.txt": {Kind: git.Modified, Conflicted: true, Staged: true}}) {
 		t.Errorf("status = %+v, %v", status, err)
 	}
 }

@@ -21,6 +21,7 @@ type Entry struct {
 	Kind       Kind
 	Untracked  bool
 	Conflicted bool
+	Staged     bool   // the index differs from HEAD
 	From       string // the old path of a renamed file
 	Blob       string // the id of its content in HEAD
 }
@@ -68,13 +69,13 @@ func parseStatus(out, prefix string) Status {
 			status.Changes[strings.TrimPrefix(rest, prefix)] = Entry{Kind: Added, Untracked: true}
 		case "1", "2", "u":
 			fields := strings.SplitN(rest, " ", fieldCounts[tag])
-			entry := Entry{Kind: kindOf(fields[0]), Blob: fields[5]}
+			entry := Entry{Kind: kindOf(fields[0]), Staged: fields[0][0] != '.', Blob: fields[5]}
 			if tag == "2" {
 				entry.From, out, _ = strings.Cut(out, "\x00")
 				entry.From = strings.TrimPrefix(entry.From, prefix)
 			}
 			if tag == "u" {
-				entry = Entry{Kind: Modified, Conflicted: true}
+				entry = Entry{Kind: Modified, Conflicted: true, Staged: true}
 			}
 			status.Changes[strings.TrimPrefix(fields[len(fields)-1], prefix)] = entry
 		}
