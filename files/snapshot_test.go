@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"predict-lsp/internal/git/gittest"
+	"predict-lsp/internal/project"
 )
 
 const storeGo = "package app\n\nfunc Load() int {\n\treturn 1\n}\n\nfunc Save() int {\n\treturn 2\n}\n"
@@ -212,7 +213,7 @@ func TestKindsOfWorkspace(t *testing.T) {
 		dir := filepath.Join(gittest.Folder(t, nil), "tree")
 		gittest.Git(t, gittest.Repo(t, map[string]string{"store.go": storeGo}), "worktree", "add", dir)
 		gittest.Write(t, dir, "store.go", edit)
-		wantChanges(t, open(t, Root(filepath.Join(dir, "sub"))).Snapshot(t.Context(), Hints{}), modified)
+		wantChanges(t, open(t, project.Of(filepath.Join(dir, "sub")).Root).Snapshot(t.Context(), Hints{}), modified)
 	})
 	t.Run("folder inside a repository, opened through a link", func(t *testing.T) {
 		dir, links := gittest.Repo(t, map[string]string{"app/store.go": storeGo, "other.go": ""}), gittest.Folder(t, nil)
@@ -299,19 +300,5 @@ func TestChangesAreCapped(t *testing.T) {
 	s := open(t, dir).Snapshot(t.Context(), Hints{})
 	if len(s.Changes) != listedChanges || s.Changes[describedChanges-1].Added != 1 || s.Changes[describedChanges].Added != 0 {
 		t.Errorf("changes = %+v", s.Changes)
-	}
-}
-
-func TestRoot(t *testing.T) {
-	home := gittest.Repo(t, map[string]string{".profile": ""})
-	t.Setenv("HOME", home)
-	t.Setenv("USERPROFILE", home)
-	gittest.Write(t, home, "plain/src/a.go", "")
-	gittest.Write(t, home, "repo/src/a.go", "")
-	gittest.Git(t, filepath.Join(home, "repo"), "init", "--template=")
-	for dir, want := range map[string]string{"repo/src": "repo", "plain/src": "plain/src", ".": "."} {
-		if got := Root(filepath.Join(home, dir)); got != filepath.Join(home, want) {
-			t.Errorf("the root of %s is %s, want %s", dir, got, want)
-		}
 	}
 }

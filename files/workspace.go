@@ -11,15 +11,10 @@ import (
 	"sync/atomic"
 
 	"predict-lsp/internal/folder"
-	"predict-lsp/internal/project"
 )
 
 // rememberedPaths caps each root's record of saved files, and of deleted ones.
 const rememberedPaths = 2000
-
-// Root returns the project folder that holds dir: the nearest one at or above it with a .git, or else dir.
-// A repository of dotfiles in the home folder does not make everything below it one project.
-func Root(dir string) string { return project.Of(dir).Root }
 
 // A Workspace is the folders an editor has open. Its methods may be called concurrently.
 type Workspace struct {

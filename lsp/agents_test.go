@@ -384,7 +384,7 @@ func TestAgentIncognitoKeepsNothing(t *testing.T) {
 	wantGhost(t, d, "carry out the plan")
 	c.Stop()
 	dir, _ := settings.DataDir()
-	if kept, _ := os.ReadDir(dir); len(kept) > 0 {
+	if kept, _ := os.ReadDir(dir); len(kept) != 1 || kept[0].Name() != "withheld.jsonl" {
 		t.Errorf("kept %v", kept)
 	}
 }

@@ -14,7 +14,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"predict-lsp/context/chat"
-	"predict-lsp/internal/folder"
+	"predict-lsp/internal/project"
 	"predict-lsp/predict"
 )
 
@@ -220,14 +220,14 @@ func (s *server) openFiles() openFiles {
 	open := openFiles{}
 	for id, d := range s.documents {
 		if name := path(id); name != "" {
-			open[folder.Real(name)] = openFile{id, d}
+			open[project.Real(name)] = openFile{id, d}
 		}
 	}
 	return open
 }
 
 func (o openFiles) find(name string) openFile {
-	return cmp.Or(o[folder.Real(name)], openFile{uri: uri.File(name)})
+	return cmp.Or(o[project.Real(name)], openFile{uri: uri.File(name)})
 }
 
 func (o openFiles) text(name string) (string, bool) {

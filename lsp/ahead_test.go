@@ -232,8 +232,9 @@ func TestNothingPrivateReachesTheModel(t *testing.T) {
 		e.save(name, private)
 		e.Open(e.uri(name), private+" unsaved")
 	}
-	e.save("hidden.md", aheadChat+private)
-	e.Open(e.uri("hidden.md"), aheadChat+private)
+	const hidden = "## User\n\nanother matter\n\n## Assistant\n\nGo on.\n\n## User\n\n" + private
+	e.save("hidden.md", hidden)
+	e.Open(e.uri("hidden.md"), hidden)
 	e.Notify("predict/configure", object{"uri": e.uri("hidden.md"), "incognito": true})
 
 	wantSame(t, e.reach(e.predicted("c"), "drafted")["label"], "draft: a reply, no edits")

@@ -34,7 +34,7 @@ type configureParams struct {
 // onto returns options with the fields that were sent replaced.
 func (p configureParams) onto(options predict.BoxOptions) predict.BoxOptions {
 	options.Busy = *cmp.Or(p.Busy, &options.Busy)
-	options.Incognito = *cmp.Or(p.Incognito, &options.Incognito)
+	options.Incognito = cmp.Or(p.Incognito, options.Incognito)
 	options.Host = *cmp.Or(p.Host, &options.Host)
 	if p.Root != nil {
 		options.Root = path(*p.Root)
@@ -88,12 +88,7 @@ func (s *server) follow(params conversationParams) error {
 	if err != nil {
 		return err
 	}
-	// Incognito holds for a conversation until the client says otherwise; the other options come anew each time.
-	var options predict.BoxOptions
-	if id, kept := d.box.Options(); id == params.ID {
-		options.Incognito = kept.Incognito
-	}
-	if options = params.onto(options); strings.TrimSpace(params.Transcript) != "" {
+	if options := params.onto(predict.BoxOptions{}); strings.TrimSpace(params.Transcript) != "" {
 		err = d.box.SetTranscript(params.ID, strings.NewReader(params.Transcript), options)
 	} else {
 		d.box.SetConversation(params.ID, params.Turns.spoken(), options)
@@ -106,8 +101,7 @@ func (s *server) configure(params configureParams) error {
 	if err != nil {
 		return err
 	}
-	_, options := d.box.Options()
-	d.box.Configure(params.onto(options))
+	d.box.Configure(params.onto(d.box.Options()))
 	return nil
 }
 

@@ -13,8 +13,8 @@ import (
 
 // BoxOptions are what a client knows about a box and its text does not say.
 type BoxOptions struct {
-	Busy      bool // a reply is coming
-	Incognito bool
+	Busy      bool  // a reply is coming
+	Incognito *bool // of the conversation, until the client says otherwise; nil says nothing
 	Root      string
 	Host      string
 	Commands  []string // the /commands, @participants and $skills that exist
@@ -76,14 +76,10 @@ func (b *Box) become(k kind) {
 	b.document, b.log = document{kind: k, text: b.document.text, promptStart: -1}, nil
 }
 
-// Options returns the id of the box's conversation and the options in force.
-func (b *Box) Options() (id string, options BoxOptions) {
-	b.engine.loop.Do(func() {
-		if options = b.options; b.thread != nil {
-			id = b.thread.ID
-		}
-	})
-	return id, options
+// Options returns those in force.
+func (b *Box) Options() (options BoxOptions) {
+	b.engine.loop.Do(func() { options = b.options })
+	return options
 }
 
 // Configure replaces the box's options.
@@ -100,9 +96,8 @@ func (b *Box) Configure(options BoxOptions) {
 }
 
 func (b *Box) setOptions(options BoxOptions) {
-	before := b.options
 	b.options = options
-	if b.bind(); before.Incognito != options.Incognito {
+	if b.bind(); b.thread != nil && options.Incognito != nil && *options.Incognito != b.thread.turn.Scene.Shared.Incognito() {
 		b.restart()
 	}
 }
@@ -147,6 +142,3 @@ func (b *Box) Disown() {
 		b.leaveConversation()
 	})
 }
-
-// private reports whether nothing of this box may be stored or sent.
-func (b *Box) private() bool { return b.options.Incognito || b.place.settings.Private() }

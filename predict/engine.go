@@ -9,7 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"predict-lsp/context/redact"
 	"predict-lsp/internal/settings"
 	"predict-lsp/predict/internal/ahead"
 	"predict-lsp/predict/internal/ask"
@@ -17,6 +16,7 @@ import (
 	"predict-lsp/predict/internal/local"
 	"predict-lsp/predict/internal/memory"
 	"predict-lsp/predict/internal/model"
+	"predict-lsp/predict/internal/privacy"
 	"predict-lsp/predict/internal/session"
 	"predict-lsp/predict/internal/store"
 )
@@ -91,14 +91,15 @@ func New(options Options) *Engine {
 func (e *Engine) start() {
 	e.loop.Spawn("warm", func() {
 		local.Warm()
-		redact.Warm()
+		privacy.Warm()
 	})
 	if e.options.Memory == Remember {
 		e.loop.Spawn("remove crashed servers' worktrees", ahead.Sweep)
 	}
 	e.memory = memory.Open(e.ctx, memory.Options{
-		Use: e.options.Memory, Loop: e.loop, Log: e.options.Log, Problem: e.problem, Learnt: e.learnt, Forgot: e.forgot,
+		Use: e.options.Memory, Folders: e.options.Folders, Loop: e.loop, Log: e.options.Log, Problem: e.problem, Learnt: e.learnt, Forgot: e.forgot,
 	}, e.loadSettings(""))
+	e.notePrivacy()
 	e.models = &ask.Models{Memory: e.memory, Lender: e.options.Lender, Transport: e.options.transport, Replaying: e.options.Replay != nil}
 	e.desk = &followup.Desk{Memory: e.memory, Models: e.models, Locale: e.options.Locale, Pooled: e.pooled}
 	e.crew = &ahead.Crew{Memory: e.memory, Models: e.models, OpenFiles: e.openFiles}
@@ -139,11 +140,22 @@ func (e *Engine) SetFolders(folders []string) {
 func (e *Engine) reconfigure(change func()) {
 	e.loop.Do(func() {
 		change()
+		e.notePrivacy()
 		for b := range e.boxes {
 			b.bind()
 			b.read()
 		}
 	})
+}
+
+// notePrivacy records when this server is off or incognito, since a chat that it never sees may be imported later.
+func (e *Engine) notePrivacy() {
+	if e.options.Memory == Remember {
+		e.memory.Gate.NoteEditor(e.options.Folders, settings.PrivateHere(e.options.Editor))
+		for _, folder := range append([]string{""}, e.options.Folders...) {
+			e.memory.Gate.NoteSettings(folder)
+		}
+	}
 }
 
 // turns visits the current turn of every box that has one.

@@ -72,7 +72,7 @@ func (e *Engine) filesChanged(p *project) {
 }
 
 func (b *Box) hints() files.Hints {
-	turns := b.thread.turn.Scene.Shared
+	turns := b.thread.turn.Scene.Shared.Open()
 	hints := files.Hints{Since: b.thread.sentAt, Except: b.chatFiles()}
 	if prompt, ok := chat.Last(turns, chat.User); ok && !prompt.Time.IsZero() {
 		hints.Since = prompt.Time

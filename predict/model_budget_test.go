@@ -28,7 +28,7 @@ func TestTurnsThatAreNotAskedAbout(t *testing.T) {
 		"finished":    func(d *desk) { d.send(opener); d.receive(chat.Turn{Content: "It", Status: chat.Unfinished}) },
 		"only after":  func(d *desk) { d.openChat("answered", opener, "It reads tokens.", guess) },
 		"a reply":     func(*desk) {},
-		"incognito":   func(d *desk) { d.options.Incognito = true; d.exchange(opener) },
+		"incognito":   func(d *desk) { d.options.Incognito = new(true); d.exchange(opener) },
 		"test-model ": func(d *desk) { d.send(opener) },
 	} {
 		t.Run(why, func(t *testing.T) {
@@ -116,7 +116,7 @@ func TestWhatCancelsARound(t *testing.T) {
 		"another conversation": func(d *desk) { d.openChat("other") },
 		"closing":              func(d *desk) { d.box.Close() },
 		"shutdown":             func(d *desk) { d.engine.Close() },
-		"incognito":            func(d *desk) { d.options.Incognito = true; d.update() },
+		"incognito":            func(d *desk) { d.options.Incognito = new(true); d.update() },
 		"switching off":        func(d *desk) { d.engine.SetEditorSettings(map[string]any{"enabled": false}) },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -266,9 +266,9 @@ func TestARemoteEndpointNeedsBothOptIns(t *testing.T) {
 
 func TestIncognitoTurnsAreNeverSentLater(t *testing.T) {
 	atDesk(t, "", func(d *desk) {
-		d.options = predict.BoxOptions{Incognito: true}
+		d.options = predict.BoxOptions{Incognito: new(true)}
 		d.exchange("plan the surprise party")
-		d.options.Incognito = false
+		d.options.Incognito = new(false)
 		d.update()
 		d.request(true)
 		d.exchange(opener)

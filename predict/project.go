@@ -8,13 +8,16 @@ import (
 
 	"predict-lsp/context/transcript"
 	"predict-lsp/files"
+	projects "predict-lsp/internal/project"
 	"predict-lsp/internal/settings"
+	"predict-lsp/predict/internal/privacy"
 	"predict-lsp/predict/internal/promptfile"
 )
 
 // A project is what the boxes in one root folder share. The root is empty when there is no folder.
 type project struct {
 	root     string
+	id       string             // see [project.Project]
 	folders  []string           // root, then the workspace's other folders
 	settings *settings.Settings // replaced, never changed: scenes hold them
 	boxes    int
@@ -32,12 +35,16 @@ type place struct {
 	*project
 	home   string // the folder in which the person is working, or ""
 	folder string // the one that they opened, which work ahead is confined to
+	barred bool   // its file lies in another project, which is off or incognito
 }
 
 // loadSettings is called at each turn, so that no setting needs a restart.
 func (e *Engine) loadSettings(root string) *settings.Settings {
 	if e.options.Replay != nil {
 		return e.options.Replay
+	}
+	if e.memory != nil {
+		e.memory.Gate.NoteSettings(root)
 	}
 	effective, err := settings.Load(root, e.options.Editor)
 	if err != nil && effective.Incognito {
@@ -59,11 +66,15 @@ func (b *Box) bind() {
 	key := strings.Join(folders, "\x00")
 	p := e.projects[key]
 	if p == nil {
-		p = &project{root: root, folders: folders, settings: current}
+		p = &project{root: root, id: projects.Of(root).ID, folders: folders, settings: current}
 		e.projects[key] = p
+		e.memory.Entered(root)
 	}
 	changed := !reflect.DeepEqual(p.settings, current)
 	p.settings, b.place = current, place{project: p, home: home, folder: root}
+	if e.options.Replay == nil && filepath.IsAbs(b.path) {
+		b.place.barred = !current.Private() && (privacy.Bars(filepath.Dir(b.path)) || privacy.Bars(filepath.Dir(projects.Real(b.path))))
+	}
 	if chosen {
 		b.place.folder = home
 	}
@@ -98,10 +109,10 @@ func (e *Engine) foldersOf(home string) (root string, folders []string) {
 	if home == "" {
 		return "", nil
 	}
-	folders = []string{files.Root(home)}
+	folders = []string{projects.Of(home).Root}
 	if slices.Contains(e.options.Folders, home) {
 		for _, folder := range e.options.Folders {
-			if root := files.Root(folder); !slices.Contains(folders, root) {
+			if root := projects.Of(folder).Root; !slices.Contains(folders, root) {
 				folders = append(folders, root)
 			}
 		}
@@ -120,7 +131,7 @@ func (e *Engine) homeOf(path, root, earlier string) (home string, chosen bool) {
 		return folder, true
 	}
 	for _, folder := range workspace {
-		if promptfile.Inside(folder, path) && len(folder) > len(home) {
+		if projects.Inside(folder, path) && len(folder) > len(home) {
 			home = folder
 		}
 	}

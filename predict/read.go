@@ -110,6 +110,9 @@ func (b *Box) followLog() bool {
 	for _, fault := range faults {
 		e.problem("In your settings: %v.", fault)
 	}
+	if recognised || mapped != "" {
+		e.memory.Gate.NotePromptFile(p.id)
+	}
 	if !recognised && mapped == "" || !p.settings.Enabled {
 		return false
 	}

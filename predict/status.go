@@ -11,6 +11,7 @@ import (
 // A Status says what the engine is doing, and for a box why nothing is showing. Its JSON is the protocol's.
 type Status struct {
 	State        string        `json:"state"`
+	Incognito    string        `json:"incognito,omitempty"` // what makes it so: "settings" or "conversation"
 	Chat         bool          `json:"chat"`
 	Conversation string        `json:"conversation,omitempty"`
 	Host         string        `json:"host,omitempty"`
@@ -49,7 +50,7 @@ func (e *Engine) status(s *settings.Settings) Status {
 	if !s.Enabled {
 		status.State, status.Reason, status.Message = "off", switchedOff.Reason, switchedOff.Message
 	} else if s.Incognito {
-		status.State = "incognito"
+		status.State, status.Incognito = "incognito", "settings"
 	}
 	return status
 }
@@ -58,8 +59,10 @@ func (e *Engine) status(s *settings.Settings) Status {
 // It shows nothing and asks no model.
 func (b *Box) Status(cursor int) (status Status) {
 	b.engine.loop.Do(func() {
-		if status = b.engine.status(b.place.settings); b.options.Incognito && status.State == "on" {
-			status.State = "incognito"
+		if status = b.engine.status(b.place.settings); b.thread != nil && status.State == "on" && b.thread.turn.Scene.Shared.Private() {
+			if status.State, status.Incognito = "incognito", "conversation"; b.place.barred {
+				status.Incognito = "settings"
+			}
 		}
 		if b.log != nil {
 			status.Transcript = b.log.String()

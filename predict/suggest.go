@@ -172,7 +172,7 @@ type (
 func (b *Box) FollowUps(want Want) (wait func(context.Context) (FollowUps, error)) {
 	b.engine.loop.Do(func() {
 		why := b.absent()
-		if !why.Holds() && b.private() {
+		if !why.Holds() && b.thread.turn.Scene.Shared.Private() {
 			why = silence{Reason: model.Private, Message: "An incognito conversation has no follow-ups or starters."}
 		}
 		if why.Holds() {

@@ -7,6 +7,7 @@ import (
 
 	"predict-lsp/context/chat"
 	"predict-lsp/predict/internal/memory"
+	"predict-lsp/predict/internal/privacy"
 	"predict-lsp/predict/internal/scene"
 	"predict-lsp/predict/internal/session"
 )
@@ -14,7 +15,7 @@ import (
 // A thread is a conversation as one box has followed it.
 type thread struct {
 	chat.Conversation
-	unshared int       // how many of its first turns came while it was incognito
+	privacy  *privacy.Thread
 	sentAt   time.Time // when its last prompt was seen to be sent
 	called   bool      // it has had its call for a summary and starters
 	composer session.Composer
@@ -23,39 +24,38 @@ type thread struct {
 	turn     *turn
 }
 
+var ways = map[kind]privacy.Kind{inputBox: privacy.InputBox, chatDocument: privacy.ChatDocument, promptFile: privacy.PromptFile}
+
 // advance moves the box to a new state of its conversation. sent indexes the prompts that this person has just sent.
 func (b *Box) advance(next chat.Conversation, sent []int) {
 	e := b.engine
 	if b.thread != nil && b.thread.ID != next.ID {
 		b.leaveConversation()
 	}
-	if next.Root = b.place.root; !b.place.settings.Grounding {
+	if next.Root = b.place.id; !b.place.settings.Grounding {
 		next.Turns = withoutFiles(next.Turns)
 	}
 	key := scene.Key(next.ID, next.Turns)
 	if b.thread == nil {
-		b.thread = &thread{Conversation: next, reader: e.memory.Reader()}
-		b.begin(b.scene(key))
+		b.thread = &thread{Conversation: next, privacy: e.memory.Gate.Follow(next.ID, ways[b.document.kind], b.path), reader: e.memory.Reader()}
+		b.begin(b.scene(key, nil))
 		return
 	}
 	th := b.thread
 	before, last := th.Conversation, th.turn
 	if th.Conversation = next; key == last.Scene.Key && next.Busy == before.Busy && next.Host == before.Host {
 		if !slices.Equal(b.options.Commands, last.Scene.Commands) {
-			last.Scene = b.scene(key).With(last.Scene.Files)
+			last.Scene = b.scene(key, nil).With(last.Scene.Files)
 		}
 		return
 	}
-	if th.unshared > len(next.Turns) || b.private() {
-		th.unshared = len(next.Turns)
-	}
 	last.end()
-	s := b.scene(key)
+	s := b.scene(key, sent)
 	if len(sent) > 0 {
 		th.sentAt = time.Now()
 		b.settled(next.ID, e.memory.Settle(s, &th.screen, last.guesses.Answered(), next.Turns[sent[0]].Content))
 		if b.log == nil { // a prompt file's are learnt from its log
-			e.memory.Sent(s, sent)
+			e.memory.Sent(s, sent, th.composer.SentAt())
 		}
 		e.desk.Sent(s, sent)
 	}
@@ -70,10 +70,13 @@ func (b *Box) advance(next chat.Conversation, sent []int) {
 }
 
 // scene builds that of the conversation as it now stands, with the project's files as they were last seen.
-func (b *Box) scene(key string) *scene.Scene {
+func (b *Box) scene(key string, sent []int) *scene.Scene {
 	th := b.thread
+	shared := th.privacy.See(privacy.Sight{
+		Conversation: th.Conversation, Tree: b.place.root, Sent: sent, Private: b.place.settings.Private() || b.place.barred, Incognito: b.options.Incognito,
+	})
 	return scene.New(scene.Given{
-		Conversation: th.Conversation, Key: key, Shared: th.Turns[th.unshared:], Private: b.private(), Reopens: b.log != nil,
+		Conversation: th.Conversation, Key: key, Shared: shared, Tree: b.place.root, Reopens: b.log != nil,
 		Folder: b.place.folder, Commands: b.options.Commands, Settings: b.place.settings, Person: b.engine.memory,
 	}, b.place.snapshot)
 }
@@ -84,8 +87,8 @@ func (b *Box) restart() {
 	b.lasting, b.endLasting = context.WithCancel(b.engine.ctx)
 	if th := b.thread; th != nil {
 		th.turn.end()
-		th.Root = b.place.root
-		b.begin(b.scene(th.turn.Scene.Key))
+		th.Root = b.place.id
+		b.begin(b.scene(th.turn.Scene.Key, nil))
 	}
 }
 

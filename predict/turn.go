@@ -48,6 +48,7 @@ func (b *Box) begin(s *scene.Scene) {
 	t.sources = []suggest.Source{suggest.Sequences, th.reader.Propose, t.guesses.ProposeContinued, t.listing.Propose, t.guesses.Propose, t.work.Propose}
 	th.turn = t
 	th.screen.NewTurn()
+	e.memory.Saw(s)
 	if s.Settings.Enabled && !s.Busy {
 		b.ground((*files.Workspace).Snapshot)
 	} else {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"predict-lsp/internal/settings"
+	"predict-lsp/predict/admin"
 )
 
 func newConfigCommand() *cobra.Command {
@@ -73,7 +74,9 @@ func newConfigEdit(use, short string, arguments int, edit func(project string, a
 			if forProject {
 				project = currentProject()
 			}
+			admin.NoteSettings(project, cmd.ErrOrStderr()) // an edit by hand counts from the time that this one overwrites
 			path, err := edit(project, args)
+			admin.NoteSettings(project, cmd.ErrOrStderr())
 			if err != nil {
 				return err
 			}

@@ -2,16 +2,18 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
-	"predict-lsp/files"
+	"predict-lsp/internal/project"
 	"predict-lsp/predict/admin"
 )
 
@@ -32,7 +34,7 @@ func newHistoryCommand() *cobra.Command {
 	}
 	addProjectFlag(command, &flags.project)
 	command.Flags().UintVar(&flags.last, "last", 0, "only the newest `N`")
-	command.Flags().BoolVar(&flags.digests, "digests", false, "also show what is kept of each exchange")
+	command.Flags().BoolVar(&flags.digests, "digests", false, "also show every other text that is kept: digests and notes")
 	command.Flags().BoolVar(&flags.export, "export", false, "print JSON Lines that import reads, in clear text")
 	return command
 }
@@ -53,14 +55,8 @@ func selectionOf(cmd *cobra.Command, words []string, dir string) (selection admi
 	if dir == "" {
 		return selection, errors.New("--project needs a folder, such as --project=. for this one")
 	}
-	if selection.Project, err = filepath.Abs(dir); err != nil {
-		return selection, err
-	}
-	// A project that is gone goes by its old path, not by the repository around it.
-	if _, err := os.Stat(selection.Project); err == nil {
-		selection.Project = files.Root(selection.Project)
-	}
-	return selection, nil
+	selection.Project, err = filepath.Abs(dir)
+	return selection, err
 }
 
 func runHistory(cmd *cobra.Command, args []string, flags historyFlags) error {
@@ -72,14 +68,24 @@ func runHistory(cmd *cobra.Command, args []string, flags historyFlags) error {
 	if err != nil {
 		return err
 	}
-	entries, err := admin.History(cmd.Context(), s, selection)
+	whole, read := selection == (admin.Selection{}), admin.History
+	var notes []admin.Note
+	if flags.export {
+		read = admin.Export
+	} else if selection.Derived = flags.digests; flags.digests {
+		if notes, err = admin.Notes(cmd.Context(), s, selection); err != nil {
+			return err
+		}
+	}
+	entries, err := read(cmd.Context(), s, selection)
 	if err != nil {
 		return err
 	}
 	if flags.last > 0 && flags.last < uint(len(entries)) {
 		entries = entries[uint(len(entries))-flags.last:]
+		notes = slices.DeleteFunc(notes, func(note admin.Note) bool { return note.Time.Before(entries[0].Time) })
 	}
-	if len(entries) == 0 && selection == (admin.Selection{}) {
+	if len(entries) == 0 && whole {
 		cmd.PrintErrln("No prompt is remembered yet. predict-lsp import learns from past chats.")
 	} else if len(entries) == 0 {
 		cmd.PrintErrln("No remembered prompt matches.")
@@ -92,15 +98,21 @@ func runHistory(cmd *cobra.Command, args []string, flags historyFlags) error {
 			return err
 		}
 	}
+	for _, note := range notes {
+		printHeading(out, note.Time, note.Project, "("+note.Kind+" note)")
+		for _, text := range note.Value {
+			fmt.Fprintf(out, "    %s\n", printable(text))
+		}
+	}
 	return out.Flush()
 }
 
+func printHeading(w io.Writer, at time.Time, folder, text string) {
+	fmt.Fprintf(w, "%s  %-12s  %s\n", at.Local().Format("2006-01-02 15:04"), printable(cmp.Or(project.Named(folder).Name, "-")), printable(text))
+}
+
 func printEntry(w io.Writer, entry admin.Entry, withDigest bool) {
-	project := "-"
-	if entry.Project != "" {
-		project = filepath.Base(entry.Project)
-	}
-	fmt.Fprintf(w, "%s  %-12s  %s\n", entry.Time.Local().Format("2006-01-02 15:04"), printable(project), printable(entry.Content))
+	printHeading(w, entry.Time, entry.Project, entry.Content)
 	if !withDigest || entry.Digest == nil {
 		return
 	}

@@ -72,6 +72,7 @@ func (l *importList) add(file admin.Imported) {
 	l.total.New += file.New
 	l.total.Known += file.Known
 	l.total.Forgotten += file.Forgotten
+	l.total.Withheld += file.Withheld
 	host := ""
 	if file.Host != "" {
 		host = " (" + file.Host + ")"
@@ -94,6 +95,9 @@ func describeTally(file admin.Imported) string {
 	}
 	if file.Forgotten > 0 {
 		text += fmt.Sprintf(", %d left forgotten", file.Forgotten)
+	}
+	if file.Withheld > 0 {
+		text += fmt.Sprintf(", %d left out as incognito or off", file.Withheld)
 	}
 	return text
 }

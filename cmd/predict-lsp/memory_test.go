@@ -149,7 +149,6 @@ func TestLookingOrIncognitoCreatesNoStore(t *testing.T) {
 	lsptest.Home(t)
 	succeed(t, []string{"import"}, "Found no logs")
 	succeed(t, []string{"stats"}, "none yet")
-	succeed(t, []string{"forget", "--all"}, "Forgot 0 prompts.")
 	wantRemembered(t)
 	if storedBytes(t) != "" {
 		t.Error("a command that had nothing to keep created a store")

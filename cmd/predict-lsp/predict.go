@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"predict-lsp/context/transcript"
+	"predict-lsp/internal/settings"
 	"predict-lsp/predict"
 )
 
@@ -60,7 +61,11 @@ func runPredict(cmd *cobra.Command, name string, flags predictFlags) error {
 	defer engine.Close()
 	path, _ := filepath.Abs(name) // Getwd has just worked
 	box := engine.Open(path, path)
-	box.SetConversation(cmp.Or(read.ID, path), read.Turns, predict.BoxOptions{Busy: read.Busy, Host: read.Host, Root: workspace})
+	options := predict.BoxOptions{Busy: read.Busy, Host: read.Host, Root: workspace}
+	if own, _ := settings.Load(read.Root, nil); read.Root != "" && own.Private() { // the log is of another project
+		options.Incognito = new(true)
+	}
+	box.SetConversation(cmp.Or(read.ID, path), read.Turns, options)
 	if flags.showRequest {
 		return showRequest(cmd, box, typed, flags.asJSON)
 	}

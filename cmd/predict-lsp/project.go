@@ -3,7 +3,7 @@ package main
 import (
 	"os"
 
-	"predict-lsp/files"
+	"predict-lsp/internal/project"
 	"predict-lsp/internal/settings"
 )
 
@@ -13,7 +13,7 @@ func currentProject() string {
 	if err != nil {
 		return ""
 	}
-	return files.Root(dir)
+	return project.Of(dir).Root
 }
 
 // loadSettings returns the settings in force in the current directory.

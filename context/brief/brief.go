@@ -1,4 +1,4 @@
-// Package brief writes what a language model is told about a conversation: redacted, and within a budget.
+// Package brief writes what a language model is told about a conversation, within a budget. Its input comes cleared by the privacy gate.
 // Sizes are bytes inside a JSON string, since that is what a request spends.
 package brief
 
@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"predict-lsp/context/chat"
-	"predict-lsp/context/redact"
 	"predict-lsp/files"
 	"predict-lsp/internal/folder"
 )
@@ -42,28 +41,6 @@ const (
 // Full returns the last messages of the conversation and what surrounds them, in at most limit bytes.
 // What changes least between turns comes first.
 func Full(in Input, messages, limit int) string {
-	return in.withoutRepeats(limit, func(limit int) string { return full(in, messages, limit) })
-}
-
-// withoutRepeats hides the secrets that recur in what write returns. A mark can be longer than its secret, so it may write again.
-func (in Input) withoutRepeats(limit int, write func(limit int) string) string {
-	secrets := redact.NewRepeats(chat.Contents(in.Turns))
-	for room := limit; room > 0; {
-		text := secrets.Text(write(room))
-		if Size(text) <= limit {
-			return text
-		}
-		room -= max(Size(text)-limit, limit/32)
-	}
-	return ""
-}
-
-// Opening returns the end of a prompt that is being typed, redacted, in at most limit bytes.
-func Opening(in Input, typed string, limit int) string {
-	return in.withoutRepeats(limit, func(limit int) string { return Tail(typed, limit) })
-}
-
-func full(in Input, messages, limit int) string {
 	before := list("Other prompts by this user, for their style:\n", in.Voice, limit/12)
 	if in.Summary != "" {
 		before += list("Earlier in the conversation:\n", []string{in.Summary}, limit/6)
@@ -134,9 +111,7 @@ func modified(changes []files.Change, reply chat.Turn) []string {
 		items = append(items, item)
 	}
 	if len(items) == 0 {
-		return slices.DeleteFunc(slices.Clone(reply.Files), func(name string) bool {
-			return folder.Secret(strings.ReplaceAll(name, `\`, "/")) || folder.Binary(name)
-		})
+		return slices.DeleteFunc(slices.Clone(reply.Files), folder.Binary)
 	}
 	return items
 }
@@ -173,10 +148,7 @@ func list(heading string, items []string, limit int) string {
 
 // Compact returns the digests of the last two exchanges and the names of the modified files, in under 200 tokens.
 func Compact(in Input) string {
-	return in.withoutRepeats(compactBytes, func(limit int) string { return compact(in, limit) })
-}
-
-func compact(in Input, limit int) string {
+	const limit = compactBytes
 	var names []string
 	for _, change := range textFiles(in.Changes, 3) {
 		names = append(names, change.Path)

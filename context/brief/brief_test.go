@@ -110,26 +110,6 @@ func TestNoInputPassesTheLimit(t *testing.T) {
 	}
 }
 
-func TestSecretsAreRedactedWhereverTheyAreCut(t *testing.T) {
-	const password = "hunter2Zq81x"
-	secret := "postgres://admin:" + password + "@db/app"
-	turns := talk(secret, secret)
-	turns[1].Todos = []string{secret}
-	in := Input{
-		Turns: turns, Voice: []string{secret}, Summary: secret,
-		Changes: []files.Change{{Path: secret}}, Digests: []Digest{{Goal: secret, Result: secret, Gaps: []string{secret}}},
-	}
-	texts := []string{Full(in, 8, 4000), Compact(in)}
-	for limit := range len(secret) + 8 {
-		texts = append(texts, Tail("see "+secret, limit), head(secret+" there", limit))
-	}
-	for _, text := range texts {
-		if strings.Contains(text, password[:4]) || strings.Contains(text, password[8:]) {
-			t.Errorf("leaked: %q", text)
-		}
-	}
-}
-
 func TestCompactHoldsTwoDigestsAndNoContent(t *testing.T) {
 	got := Compact(Input{
 		Turns:   talk("look", "func secretSauce() {}"),
@@ -146,18 +126,5 @@ func BenchmarkFull(b *testing.B) {
 	in := Input{Turns: numbered(40, strings.Repeat("The parser reads a token. ", 4000))}
 	for b.Loop() {
 		Full(in, 8, 5000)
-	}
-}
-
-func TestASecretIsHiddenWhereverItRecurs(t *testing.T) {
-	const secret = "pin" + "42"
-	in := Input{
-		Turns:   talk("my password is "+secret, "Noted.", "log in", strings.Repeat("I used "+secret+". ", 500)),
-		Digests: []Digest{{Goal: "log in", Result: strings.Repeat(secret+" ", 200)}},
-	}
-	for limit, got := range map[int]string{2000: Full(in, 2, 2000), compactBytes: Compact(in), 40: Opening(in, "log in again with "+secret, 40)} {
-		if strings.Contains(got, secret) || !strings.Contains(got, "log in") || Size(got) > limit {
-			t.Errorf("in %d bytes of at most %d: %s", Size(got), limit, got)
-		}
 	}
 }

@@ -7,15 +7,12 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-
-	"predict-lsp/context/redact"
 )
 
 const (
 	ellipsis = "…"
-	// margin is how much more than is kept gets redacted, so that a cut never parts a secret from what gives it away.
-	// A private key is the longest.
-	margin = 8 << 10
+	// margin is how much more than is kept gets cleaned, since cleaning makes room.
+	margin = 2 << 10
 )
 
 // Size returns the bytes that text takes inside a JSON string.
@@ -24,7 +21,7 @@ func Size(text string) int {
 	return len(encoded) - len(`""`)
 }
 
-// Tail returns the end of text, redacted, in at most limit bytes.
+// Tail returns the end of text in at most limit bytes.
 func Tail(text string, limit int) string {
 	if limit <= len(ellipsis) {
 		return ""
@@ -72,7 +69,7 @@ var (
 	labels     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n(User|Assistant):`) })
 )
 
-// clean redacts text, drops what would only cost tokens, and keeps a quoted line from passing for a message.
+// clean drops what would only cost tokens, and keeps a quoted line from passing for a message.
 func clean(text string) string {
 	text = strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
@@ -80,6 +77,6 @@ func clean(text string) string {
 		}
 		return r
 	}, whole(text))
-	text = blankLines().ReplaceAllString(redact.Text(text), "\n")
+	text = blankLines().ReplaceAllString(text, "\n")
 	return strings.TrimSpace(labels().ReplaceAllString(text, "\n  $1:"))
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"predict-lsp/context/chat"
-	"predict-lsp/context/redact"
 	"predict-lsp/context/reply"
 	"predict-lsp/files"
 )
@@ -14,7 +13,6 @@ import (
 // standing says what a long reply's cut may have taken, and what no message shows: its options, and where the work stands.
 func standing(in Input, limit int) string {
 	turn, _ := chat.Reply(in.Turns)
-	turn.Content = redact.Text(turn.Content) // before it is taken apart, which could part a secret from what gives it away
 	reading := reply.Read(turn)
 	stands := list("Where the work stands:\n", work(turn, reading, in.Repo), limit/2)
 	return list("The reply's options:\n", options(reading), limit-Size(stands)) + stands

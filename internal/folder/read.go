@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -123,15 +122,4 @@ func ReadText(root *os.Root, rel string) (string, error) {
 		return "", ErrNotText
 	}
 	return string(content), nil
-}
-
-// Real returns an absolute path with the links on its way resolved. The file need not exist.
-func Real(name string) string {
-	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(name); parent != name {
-		return filepath.Join(Real(parent), filepath.Base(name))
-	}
-	return name
 }

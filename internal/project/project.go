@@ -4,6 +4,7 @@ package project
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"predict-lsp/internal/git"
@@ -81,6 +82,25 @@ func (p Project) Holds(other Project) bool {
 		}
 	}
 	return false
+}
+
+// Includes reports whether other is p or a part of it. A repository inside p is a project of its own.
+func (p Project) Includes(other Project) bool {
+	top, versioned := Repository(other.ID)
+	return p.Is(other) || p.Holds(other) && (!versioned || sameFolder(top, p.ID))
+}
+
+func (p Project) isRepository() bool {
+	top, versioned := Repository(p.ID)
+	return versioned && filepath.IsAbs(top) && top == p.ID
+}
+
+// Above returns the folders above a project that is only a folder, nearest first, since its top may be any of them.
+func (p Project) Above() []string {
+	if _, err := os.Stat(p.ID); err != nil || p.isRepository() {
+		return nil
+	}
+	return slices.DeleteFunc(Project{p.ID, p.ID}.Lineage(), func(folder string) bool { return folder == p.ID })
 }
 
 // Is reports whether p and other are one project.

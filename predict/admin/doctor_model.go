@@ -6,9 +6,11 @@ import (
 	"strings"
 	"time"
 
+	"predict-lsp/context/brief"
 	"predict-lsp/internal/settings"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/model"
+	"predict-lsp/predict/internal/privacy"
 	"predict-lsp/predict/internal/store"
 )
 
@@ -54,7 +56,7 @@ func probe(ctx context.Context, options model.Options, tell func(Health, string)
 	for i := range took {
 		start := time.Now()
 		var err error
-		if round, err = client.Predict(ctx, madeUp); err != nil {
+		if round, err = client.Predict(ctx, madeUp().Brief(2, brief.Input{})); err != nil {
 			tell(Problem, err.Error())
 			return
 		}
@@ -70,7 +72,7 @@ func probe(ctx context.Context, options model.Options, tell func(Health, string)
 		tell(Warning, "base_url starts with http://, so conversations and the key cross the network unencrypted. Use https://.")
 	}
 	if config.JudgeModel != "" {
-		hello := model.Request{Model: config.JudgeModel, MaxTokens: 16, Messages: asking("Say OK.")}
+		hello := model.Request{Model: config.JudgeModel, MaxTokens: 16, Messages: asking(privacy.Fixed("Say OK."))}
 		if _, err := client.Chat(ctx, hello); err != nil {
 			tell(Problem, err.Error())
 		} else {

@@ -3,6 +3,7 @@ package admin
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"predict-lsp/context/chat"
+	"predict-lsp/internal/project"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/store"
 )
@@ -30,19 +32,15 @@ func entryOf(kept store.Kept) Entry {
 	return entry
 }
 
-func keptOf(line []byte) (store.Kept, error) {
-	var e Entry
-	if err := json.Unmarshal(line, &e); err != nil {
-		return store.Kept{}, err
-	}
+func keptOf(e Entry) (store.Kept, error) {
 	key, ok := store.ParseKey(e.Sighting)
 	if !ok {
 		return store.Kept{}, errors.New(`its "sighting" is not one that history --export wrote`)
 	}
-	kept := store.Kept{Sent: store.Sent{
+	kept := store.Kept{
 		Prompt: candidate.Prompt{Text: e.Content, Time: e.Time, Conversation: e.Conversation, Project: e.Project, Host: e.Host, Cue: e.Cue},
 		Key:    key,
-	}}
+	}
 	if d := e.Digest; d != nil {
 		kept.Digest = &candidate.Digest{Goal: d.Goal, Result: d.Result, Gaps: d.Gaps}
 	}
@@ -57,17 +55,23 @@ func isExport(r *bufio.Reader) bool {
 }
 
 // restore saves nothing unless every line can be read.
-func restore(ctx context.Context, s *store.Store, r io.Reader) (store.Tally, error) {
+func restore(ctx context.Context, batch store.Batch, r io.Reader) (store.Tally, error) {
 	var history []store.Kept
+	likenesses := map[string]project.Likeness{}
 	lines := bufio.NewScanner(r)
 	lines.Buffer(nil, longestEntry)
 	for number := 1; lines.Scan(); number++ {
 		if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 {
-			kept, err := keptOf(line)
-			if err != nil {
+			var e Entry
+			err := json.Unmarshal(line, &e)
+			kept, unfit := keptOf(e)
+			if err = cmp.Or(err, unfit); err != nil {
 				return store.Tally{}, fmt.Errorf("line %d of the export: %w", number, err)
 			}
 			history = append(history, kept)
+			if e.Project != "" {
+				likenesses[e.Project] = cmp.Or(e.Likeness, project.Named(e.Project))
+			}
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
@@ -75,5 +79,5 @@ func restore(ctx context.Context, s *store.Store, r io.Reader) (store.Tally, err
 	} else if lines.Err() != nil {
 		return store.Tally{}, lines.Err()
 	}
-	return s.Restore(ctx, history)
+	return batch.Restore(ctx, history, likenesses)
 }

@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"io"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/encoding/unicode"
@@ -15,6 +16,7 @@ import (
 	"predict-lsp/context/transcript"
 	"predict-lsp/internal/settings"
 	"predict-lsp/predict/internal/logs"
+	"predict-lsp/predict/internal/privacy"
 	"predict-lsp/predict/internal/store"
 )
 
@@ -25,6 +27,7 @@ type Imported struct {
 	New       int
 	Known     int
 	Forgotten int   // prompts that were forgotten, and stay so
+	Withheld  int   // prompts that were sent while incognito or off
 	Skipped   bool  // it was found in a folder, and is no transcript
 	Err       error // names the file
 }
@@ -60,28 +63,31 @@ func (i Importer) Import(ctx context.Context, paths []string) error {
 		if err := s.Check(ctx); err != nil {
 			return err
 		}
-		return i.readAll(ctx, s, files, i.Progress(size))
+		var unread atomic.Pointer[error]
+		gate := privacy.Open(func(err error) { unread.Store(&err) })
+		err := s.Importing(ctx, gate, true, func(batch store.Batch) error { return i.readAll(ctx, batch, files, i.Progress(size)) })
+		return errors.Join(err, *cmp.Or(unread.Load(), new(error)))
 	})
 }
 
 // readAll reads several files at once, but stores and reports them in order.
-func (i Importer) readAll(ctx context.Context, s *store.Store, files []logs.File, progress io.Writer) error {
+func (i Importer) readAll(ctx context.Context, batch store.Batch, files []logs.File, progress io.Writer) error {
 	const atOnce = 4
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(atOnce)
 	previous := make(chan struct{})
 	close(previous)
 	for _, file := range files {
-		gate, done := previous, make(chan struct{})
+		turn, done := previous, make(chan struct{})
 		previous = done
 		group.Go(func() error {
 			defer close(done)
-			tally, host, err := i.read(ctx, s, file, progress, gate)
-			<-gate
+			tally, host, err := i.read(ctx, batch, file, progress, turn)
+			<-turn
 			if _, storeFailed := errors.AsType[*store.Error](err); storeFailed || ctx.Err() != nil {
 				return cmp.Or(ctx.Err(), err)
 			}
-			result := Imported{Path: file.Path, Host: host, New: tally.New, Known: tally.Known, Forgotten: tally.Forgotten}
+			result := Imported{Path: file.Path, Host: host, New: tally.New, Known: tally.Known, Forgotten: tally.Forgotten, Withheld: tally.Withheld}
 			if result.Skipped = !file.Asked && errors.Is(err, transcript.ErrUnknown); err != nil && !result.Skipped {
 				result.Err = logs.Blame(file.Path, err)
 			}
@@ -92,7 +98,7 @@ func (i Importer) readAll(ctx context.Context, s *store.Store, files []logs.File
 	return group.Wait()
 }
 
-func (i Importer) read(ctx context.Context, s *store.Store, file logs.File, progress io.Writer, gate <-chan struct{}) (store.Tally, string, error) {
+func (i Importer) read(ctx context.Context, batch store.Batch, file logs.File, progress io.Writer, turn <-chan struct{}) (store.Tally, string, error) {
 	input, err := file.Open(i.Stdin)
 	if err != nil {
 		return store.Tally{}, "", err
@@ -104,9 +110,9 @@ func (i Importer) read(ctx context.Context, s *store.Store, file logs.File, prog
 	// PowerShell's > writes UTF-16.
 	content := bufio.NewReaderSize(transform.NewReader(io.TeeReader(input, progress), unicode.BOMOverride(transform.Nop)), longestEntry)
 	if isExport(content) {
-		<-gate
-		tally, err := restore(ctx, s, content)
+		<-turn
+		tally, err := restore(ctx, batch, content)
 		return tally, "export", err
 	}
-	return logs.Learn(ctx, s, file.Log, content, transcript.Markers{User: i.Settings.UserMarkers, Assistant: i.Settings.AssistantMarkers}, gate)
+	return logs.Learn(ctx, batch, file.Log, content, transcript.Markers{User: i.Settings.UserMarkers, Assistant: i.Settings.AssistantMarkers}, turn)
 }

@@ -3,29 +3,31 @@ package admin
 
 import (
 	"context"
+	"fmt"
+	"io"
 	"time"
 
+	"predict-lsp/internal/project"
 	"predict-lsp/internal/settings"
+	"predict-lsp/predict/internal/privacy"
 	"predict-lsp/predict/internal/store"
 )
 
 // A Selection picks remembered prompts. The zero value picks all.
-type Selection struct {
-	Text    string // held anywhere in the prompt, whatever the case and spacing
-	Project string // a project's root folder
-}
+type Selection = store.Selection
 
 // An Entry is a remembered prompt. As JSON it is a turn, and a line of an export.
 type Entry struct {
-	Role         string    `json:"role"`
-	Content      string    `json:"content"`
-	Time         time.Time `json:"time"`
-	Conversation string    `json:"conversation,omitempty"`
-	Project      string    `json:"root,omitempty"`
-	Host         string    `json:"host,omitempty"`
-	Cue          string    `json:"cue,omitempty"`
-	Digest       *Digest   `json:"digest,omitempty"`
-	Sighting     string    `json:"sighting"` // hashes by which the prompt is recognised in a log
+	Role         string           `json:"role"`
+	Content      string           `json:"content"`
+	Time         time.Time        `json:"time"`
+	Conversation string           `json:"conversation,omitempty"`
+	Project      string           `json:"root,omitempty"`
+	Likeness     project.Likeness `json:"project,omitzero"` // how the project is found on another machine
+	Host         string           `json:"host,omitempty"`
+	Cue          string           `json:"cue,omitempty"`
+	Digest       *Digest          `json:"digest,omitempty"`
+	Sighting     string           `json:"sighting"` // hashes by which the prompt is recognised in a log
 }
 
 // A Digest sums up the exchange that a prompt began.
@@ -36,29 +38,65 @@ type Digest struct {
 }
 
 // History returns the selected prompts, oldest first.
-func History(ctx context.Context, config settings.Settings, selection Selection) ([]Entry, error) {
-	var entries []Entry
-	err := store.Use(ctx, config, true, func(s *store.Store) error {
-		history, err := s.History(ctx)
-		for _, kept := range history {
-			if store.Selection(selection).Picks(kept.Project, kept.Text) {
-				entries = append(entries, entryOf(kept))
+func History(ctx context.Context, config settings.Settings, selection Selection) (entries []Entry, err error) {
+	err = store.Use(ctx, config, true, func(s *store.Store) error {
+		entries, err = entriesIn(ctx, s, selection)
+		return err
+	})
+	return entries, err
+}
+
+func entriesIn(ctx context.Context, s *store.Store, selection Selection) (entries []Entry, err error) {
+	history, err := s.History(ctx, selection)
+	for _, kept := range history {
+		entries = append(entries, entryOf(kept))
+	}
+	return entries, err
+}
+
+// Export is [History], with what another machine needs to find each project.
+func Export(ctx context.Context, config settings.Settings, selection Selection) (entries []Entry, err error) {
+	err = store.Use(ctx, config, true, func(s *store.Store) error {
+		likenesses, err := s.Strays(ctx)
+		if err != nil {
+			return err
+		}
+		entries, err = entriesIn(ctx, s, selection)
+		for i, entry := range entries {
+			if _, known := likenesses[entry.Project]; !known {
+				likenesses[entry.Project] = project.Recorded(entry.Project).Likeness(ctx)
 			}
+			entries[i].Likeness = likenesses[entry.Project]
 		}
 		return err
 	})
 	return entries, err
 }
 
+// A Note is every text of something that was kept besides prompts and digests, such as a summary or a starter.
+type Note = store.Note[[]string]
+
+// Notes returns the selected notes, oldest first.
+func Notes(ctx context.Context, config settings.Settings, selection Selection) (notes []Note, err error) {
+	err = store.Use(ctx, config, true, func(s *store.Store) error {
+		notes, err = s.AllNotes(ctx, selection)
+		return err
+	})
+	return notes, err
+}
+
 // Forget removes the selected prompts and what was derived from them, from the disk and from running servers.
-// It returns how many prompts went.
+// It returns how many prompts went. It makes a store if there is none, as a prompt may be on its way there.
 func Forget(ctx context.Context, config settings.Settings, selection Selection) (count int, err error) {
-	if dir, err := settings.DataDir(); err == nil && !store.Exists(dir) {
-		return 0, nil
-	}
 	err = store.Use(ctx, config, false, func(s *store.Store) error {
-		count, err = s.Forget(ctx, store.Selection(selection))
+		count, err = s.Forget(ctx, selection)
 		return err
 	})
 	return count, err
+}
+
+// NoteSettings records when the settings for dir, or for everything, are turned off or incognito and back,
+// so that what is sent to an agent meanwhile is never imported. A failure is a warning.
+func NoteSettings(dir string, warnings io.Writer) {
+	privacy.Open(func(err error) { fmt.Fprintln(warnings, "predict-lsp:", err) }).NoteSettings(dir)
 }

@@ -13,15 +13,18 @@ import (
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/guard"
 	"predict-lsp/predict/internal/model"
+	"predict-lsp/predict/internal/privacy"
 )
 
 // madeUp is a turn whose next prompt any usable model can guess.
-var madeUp = brief.Input{Turns: []chat.Turn{
-	{Role: chat.User, Content: "the date parser crashes on an empty string"},
-	{Role: chat.Assistant, Content: "It now returns an error for empty input. Shall I add a test for that?"},
-}}
+func madeUp() privacy.Shared {
+	return privacy.Blank().Past(chat.Conversation{Turns: []chat.Turn{
+		{Role: chat.User, Content: "the date parser crashes on an empty string"},
+		{Role: chat.Assistant, Content: "It now returns an error for empty input. Shall I add a test for that?"},
+	}})
+}
 
-func asking(question string) []model.Message {
+func asking(question privacy.Text) []model.Message {
 	return []model.Message{{Role: model.RoleUser, Content: question}}
 }
 
@@ -32,7 +35,7 @@ func TryModel(ctx context.Context, config settings.Settings) (string, error) {
 	client := model.New(model.Options{Settings: config})
 	defer client.Close()
 	start := time.Now()
-	round, err := client.Predict(ctx, madeUp)
+	round, err := client.Predict(ctx, madeUp().Brief(2, brief.Input{}))
 	if err != nil {
 		return "", err
 	}
@@ -46,7 +49,7 @@ func TryModel(ctx context.Context, config settings.Settings) (string, error) {
 // judgeAnswer says what would become ghost text of the model's answer about madeUp.
 func judgeAnswer(round model.Round, config settings.Settings) (Health, string) {
 	const thinker = "It cannot stop thinking, and writes its thoughts into its answer. Choose a model that does not think, such as qwen3:4b-instruct."
-	guards := guard.New(guard.Scene{Turns: madeUp.Turns, MaxChars: config.MaxChars})
+	guards := guard.New(guard.Scene{Turns: madeUp().Turns(), MaxChars: config.MaxChars})
 	var usable []model.Cluster
 	var dropped []candidate.Dropped
 	for _, c := range round.Clusters {
@@ -84,7 +87,7 @@ func tryTools(ctx context.Context, client *model.Client, config settings.Setting
 	const answerTokens, enoughWindow = 200, 32768
 	name := cmp.Or(config.AheadModel, config.Model)
 	request := model.Request{
-		Model: name, MaxTokens: answerTokens, Messages: asking("Read notes.txt with the tool, and then say what it holds."),
+		Model: name, MaxTokens: answerTokens, Messages: asking(privacy.Fixed("Read notes.txt with the tool, and then say what it holds.")),
 		Tools: []model.Tool{{
 			Name: "read", Description: "Read a file.", Parameters: `{"type":"object","properties":{"path":{"type":"string"}},"required":["path"]}`,
 		}},
@@ -94,9 +97,9 @@ func tryTools(ctx context.Context, client *model.Client, config settings.Setting
 		return Problem, name + " called no tool when asked to, so it cannot work ahead. Set ahead_model to one that can, or ahead to off."
 	}
 	if err == nil {
-		request.Messages = append(request.Messages, response.Message())
+		request.Messages = append(request.Messages, response.Message(madeUp().Pass))
 		for _, call := range response.ToolCalls {
-			request.Messages = append(request.Messages, model.Message{Role: model.RoleTool, ToolCallID: call.ID, Content: "Water the plants."})
+			request.Messages = append(request.Messages, model.Message{Role: model.RoleTool, ToolCallID: call.ID, Content: privacy.Fixed("Water the plants.")})
 		}
 		_, err = client.Chat(ctx, request)
 	}

@@ -13,9 +13,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"predict-lsp/context/redact"
 	"predict-lsp/internal/settings"
 	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/privacy"
 	"predict-lsp/predict/internal/similar"
 	"predict-lsp/predict/internal/store"
 )
@@ -55,7 +55,7 @@ func (r *Report) Pairs() []any {
 	for round := 0; len(chosen) < min(pairsToLabel, len(seen)); round++ {
 		for _, band := range byBand {
 			if round < len(band) && len(chosen) < pairsToLabel {
-				chosen = append(chosen, pair{Suggested: redact.Text(band[round].Suggested), Sent: redact.Text(band[round].Sent)})
+				chosen = append(chosen, pair{Suggested: privacy.Masked(band[round].Suggested), Sent: privacy.Masked(band[round].Sent)})
 			}
 		}
 	}

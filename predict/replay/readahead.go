@@ -9,10 +9,12 @@ import (
 	"strings"
 	"time"
 
+	"predict-lsp/context/chat"
 	"predict-lsp/internal/git"
 	"predict-lsp/internal/settings"
 	"predict-lsp/predict/internal/ahead"
 	"predict-lsp/predict/internal/model"
+	"predict-lsp/predict/internal/privacy"
 )
 
 type readAhead struct {
@@ -51,7 +53,7 @@ func (r *reader) measure(ctx context.Context, s step, predicted string) {
 	root, err := r.projectAt(ctx, s.Root, s.time)
 	var result ahead.Result
 	if err == nil {
-		result, err = ahead.Read(ctx, r.client, ahead.Job{Root: root, Prompt: predicted, Turns: s.before(), Settings: r.settings})
+		result, err = ahead.Read(ctx, r.client, ahead.Job{Root: root, Prompt: predicted, Shared: privacy.Blank().Past(chat.Conversation{Root: s.Root, Turns: s.before()}), Settings: r.settings})
 	}
 	if r.add(result.Usage); err != nil {
 		if r.Failures == nil {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 
 	"predict-lsp/context/transcript"
@@ -14,6 +15,7 @@ import (
 	"predict-lsp/predict/internal/budget"
 	"predict-lsp/predict/internal/logs"
 	"predict-lsp/predict/internal/model"
+	"predict-lsp/predict/internal/privacy"
 	"predict-lsp/predict/internal/similar"
 	"predict-lsp/predict/internal/store"
 )
@@ -99,7 +101,14 @@ func (r *Replay) read(ctx context.Context) ([]*conversation, error) {
 		} else if err != nil {
 			r.options.Warn(fmt.Sprintf("Skipped %v", err))
 		}
+		if r.model != "" && filepath.IsAbs(file.Path) && privacy.Bars(filepath.Dir(file.Path)) {
+			r.scope.Private += len(conversations)
+			continue
+		}
 		all = append(all, conversations...)
+	}
+	if err := r.withhold(ctx, all); err != nil {
+		return nil, err
 	}
 	barred := map[string]bool{}
 	return slices.DeleteFunc(all, func(c *conversation) bool {
@@ -112,6 +121,27 @@ func (r *Replay) read(ctx context.Context) ([]*conversation, error) {
 		}
 		return barred[c.Root]
 	}), nil
+}
+
+// withhold takes out the turns that no model may be told: those made while incognito or off, and those forgotten.
+func (r *Replay) withhold(ctx context.Context, all []*conversation) error {
+	if r.model == "" {
+		return nil
+	}
+	gate := privacy.Consult(func(err error) { r.options.Warn(err.Error()) })
+	return store.Use(ctx, r.options.Settings, true, func(s *store.Store) error {
+		for _, c := range all {
+			gate.NoteSettings(c.Root)
+			left, err := s.Unforgotten(ctx, gate.Past(c.Conversation), len(c.Turns))
+			if err != nil {
+				return err
+			}
+			if !r.barred(c.Root) { // which is counted as a whole
+				c.Turns = left.Rest()
+			}
+		}
+		return nil
+	})
 }
 
 // barred reports whether a project's own settings keep its conversations from this replay's model.

@@ -152,7 +152,7 @@ func demonstration(ctx context.Context, habits []habit) string {
 	for _, h := range habits {
 		letters := []rune(h.text)
 		box := engine.Open(h.text, "")
-		box.SetConversation(h.text, turns, predict.BoxOptions{Root: h.project, Incognito: true})
+		box.SetConversation(h.text, turns, predict.BoxOptions{Root: h.project, Incognito: new(true)})
 		for keys := 1; keys <= mostKeys && len(letters)-keys >= worthShowing; keys++ {
 			answer, err := box.Forecast(ctx, string(letters[:keys]))
 			if err == nil && len(answer.Suggestions) > 0 && answer.Suggestions[0].Text == h.text {

@@ -11,12 +11,11 @@ import (
 	"strings"
 	"time"
 
-	"predict-lsp/context/chat"
-	"predict-lsp/context/redact"
 	"predict-lsp/files"
 	"predict-lsp/internal/settings"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/model"
+	"predict-lsp/predict/internal/privacy"
 )
 
 // A Model answers requests. *model.Client does so under the person's opt-ins and daily caps.
@@ -28,7 +27,7 @@ type Model interface {
 type Job struct {
 	Root     string // the project's folder
 	Prompt   string
-	Turns    []chat.Turn // the conversation so far
+	Shared   privacy.Shared // the conversation so far
 	Settings settings.Settings
 	Buffers  []Buffer // read in place of their files
 	Chats    []string // absolute paths of the chats that are open, which no tool may touch
@@ -83,7 +82,7 @@ func Prepare(ctx context.Context, m Model, job Job) (Result, error) {
 	if err := l.run(ctx); err != nil {
 		return Result{Usage: l.usage}, err
 	}
-	draft := &Draft{Prompt: job.Prompt, Reply: redact.Text(l.reply), root: job.Root, files: l.drafted, unsaved: l.unsaved}
+	draft := &Draft{Prompt: job.Prompt, Reply: job.Shared.Text(l.reply).String(), root: job.Root, files: l.drafted, unsaved: l.unsaved}
 	if len(draft.files) == 0 && draft.Reply == "" {
 		return Result{Usage: l.usage}, errors.New("the model neither edited nor answered")
 	}
@@ -115,7 +114,7 @@ type loop struct {
 func (l *loop) run(ctx context.Context) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, l.mode.time, capped(l.mode.time.Seconds(), "seconds"))
 	defer cancel()
-	t, err := openTree(ctx, l.job.Root)
+	t, err := openTree(ctx, l.job.Root, l.job.Shared.Pass)
 	if err != nil {
 		return err
 	}
@@ -133,8 +132,8 @@ func (l *loop) run(ctx context.Context) error {
 
 func (l *loop) converse(ctx context.Context, t *tree) error {
 	request := model.Request{MaxTokens: l.mode.answerTokens, Messages: []model.Message{
-		{Role: model.RoleSystem, Content: l.mode.instructions},
-		{Role: model.RoleUser, Content: t.overview() + task(l.job)},
+		{Role: model.RoleSystem, Content: t.pass.Text(l.mode.instructions)},
+		{Role: model.RoleUser, Content: t.pass.Text(t.overview() + task(l.job))},
 	}}
 	for _, tool := range l.mode.tools {
 		request.Tools = append(request.Tools, tool.Tool)
@@ -150,7 +149,7 @@ func (l *loop) converse(ctx context.Context, t *tree) error {
 			l.reply = strings.TrimSpace(response.Text)
 			return nil
 		}
-		request.Messages = append(request.Messages, response.Message())
+		request.Messages = append(request.Messages, response.Message(t.pass))
 		for _, call := range response.ToolCalls {
 			if calls++; calls > l.mode.calls {
 				return capped(l.mode.calls, "tool calls")
@@ -160,7 +159,7 @@ func (l *loop) converse(ctx context.Context, t *tree) error {
 				return err
 			}
 			if calls == l.mode.calls {
-				result += "\n" + lastCallNotice
+				result = privacy.Join(result, privacy.Fixed("\n"+lastCallNotice))
 			}
 			request.Messages = append(request.Messages, model.Message{Role: model.RoleTool, Content: result, ToolCallID: call.ID})
 		}
@@ -188,10 +187,7 @@ func estimateTokens(request model.Request) int {
 		bytes += len(tool.Description) + len(tool.Parameters)
 	}
 	for _, message := range request.Messages {
-		bytes += len(message.Content)
-		for _, call := range message.ToolCalls {
-			bytes += len(call.Arguments)
-		}
+		bytes += message.Size()
 	}
 	return bytes/3 + request.MaxTokens
 }

@@ -18,6 +18,7 @@ import (
 	"predict-lsp/internal/settings"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/model"
+	"predict-lsp/predict/internal/privacy"
 )
 
 const mathGo = "package app\n\nfunc One() int {\n\treturn 0\n}\n\nfunc Two() int {\n\treturn 2\n}\n"
@@ -40,7 +41,7 @@ func (s *script) results() []string {
 	var results []string
 	for _, message := range s.requests[len(s.requests)-1].Messages {
 		if message.Role == model.RoleTool {
-			results = append(results, message.Content)
+			results = append(results, message.Content.String())
 		}
 	}
 	return results
@@ -69,7 +70,7 @@ var fixOne = calls("edit", "path", "math.go", "old", "return 0", "new", "return 
 func jobIn(root string) Job {
 	s := settings.Defaults()
 	s.Model = "small"
-	return Job{Root: root, Prompt: "fix One and run the tests", Settings: s}
+	return Job{Root: root, Shared: privacy.Blank().Past(chat.Conversation{}), Prompt: "fix One and run the tests", Settings: s}
 }
 
 // untouched fails the test if anything under dir, .git included, differs when it ends.
@@ -84,7 +85,7 @@ func untouched(t *testing.T, dir string) {
 }
 
 // project returns a repository with staged, unstaged and untracked changes, which must outlast the test.
-func project(t *testing.T) string {
+func sampleProject(t *testing.T) string {
 	t.Helper()
 	dir := gittest.Repo(t, map[string]string{"math.go": mathGo, "docs/guide.md": "old\n", "gone.txt": "x\n", ".gitignore": "build/\nnode_modules/\n"})
 	gittest.Write(t, dir, "docs/guide.md", "staged\n")
@@ -120,7 +121,7 @@ func TestReadFindsFiles(t *testing.T) {
 		"and there may be no": {scripted(says("None.")), nil, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
-			result, err := Read(t.Context(), test.model, jobIn(project(t)))
+			result, err := Read(t.Context(), test.model, jobIn(sampleProject(t)))
 			if err != nil || !slices.Equal(result.Files, test.want) || result.Usage.Requests != test.requests {
 				t.Errorf("result = %+v, %v", result, err)
 			}
@@ -129,7 +130,7 @@ func TestReadFindsFiles(t *testing.T) {
 }
 
 func TestReadCannotEditOrRun(t *testing.T) {
-	dir := project(t)
+	dir := sampleProject(t)
 	for _, answer := range []model.Response{fixOne, calls("run", "command", "ls")} {
 		m := scripted(answer, says("math.go"))
 		if result, err := Read(t.Context(), m, jobIn(dir)); !errors.Is(err, errForbidden) || result.Files != nil || len(m.requests[0].Tools) != 4 {
@@ -142,8 +143,8 @@ func TestLaterReadsSeeTheDraft(t *testing.T) {
 	m := scripted(fixOne, calls("write", "path", "new/three.go", "content", "package app\n\nconst Three = 3\n"),
 		calls("read", "path", "math.go"), calls("grep", "pattern", "return 1|Three"), calls("find", "pattern", "*.go"), calls("ls"),
 		calls("run", "command", "git diff math.go"), says("Fixed."))
-	job := jobIn(project(t))
-	job.Settings.AheadModel, job.Turns = "strong", []chat.Turn{{Role: chat.Assistant, Content: "One is wrong."}}
+	job := jobIn(sampleProject(t))
+	job.Settings.AheadModel, job.Shared = "strong", privacy.Blank().Past(chat.Conversation{Turns: []chat.Turn{{Role: chat.Assistant, Content: "One is wrong."}}})
 	draft := prepare(t, m, job)
 
 	want := []string{
@@ -158,7 +159,7 @@ func TestLaterReadsSeeTheDraft(t *testing.T) {
 	}
 	first := m.requests[0]
 	for _, told := range []string{"One is wrong.", job.Prompt, "modified: docs/guide.md"} {
-		if first.Model != "strong" || !strings.Contains(first.Messages[1].Content, told) {
+		if first.Model != "strong" || !strings.Contains(first.Messages[1].Content.String(), told) {
 			t.Errorf("%s was not told %q", first.Model, told)
 		}
 	}
@@ -179,7 +180,7 @@ func TestStoppedJobGivesNoDraft(t *testing.T) {
 		"neither edited":            {scripted(says("")), 1},
 	} {
 		t.Run(want, func(t *testing.T) {
-			result, err := Prepare(t.Context(), test.model, jobIn(project(t)))
+			result, err := Prepare(t.Context(), test.model, jobIn(sampleProject(t)))
 			if result.Draft != nil || !strings.Contains(fmt.Sprint(err), want) || result.Usage.Requests != test.requests {
 				t.Errorf("result = %+v, %v", result, err)
 			}
@@ -209,14 +210,14 @@ func TestCancelledJobGivesNoDraft(t *testing.T) {
 		cancel()
 		return says("Done."), nil
 	})
-	if result, err := Prepare(ctx, m, jobIn(project(t))); result.Draft != nil || !errors.Is(err, context.Canceled) {
+	if result, err := Prepare(ctx, m, jobIn(sampleProject(t))); result.Draft != nil || !errors.Is(err, context.Canceled) {
 		t.Errorf("result = %+v, %v", result, err)
 	}
 }
 
 func TestSafetyCheck(t *testing.T) {
 	const yes = "```json\n" + `{"only_repository_files": true, "can_be_undone": true, "needs_no_decision": true}` + "\n```"
-	job := jobIn(project(t))
+	job := jobIn(sampleProject(t))
 	job.Settings.AheadSafetyCheck = true
 	for answer, want := range map[string]string{
 		strings.Replace(yes, `files": true`, `files": false`, 1):   "beyond the repository",

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"predict-lsp/internal/folder"
+	"predict-lsp/internal/project"
 )
 
 // A Buffer is the editor's text of an open file, which may not have been saved.
@@ -20,9 +21,9 @@ var errChat = errors.New("it is an open chat")
 
 // adopt takes in what the editor has open inside the project.
 func (t *tree) adopt(buffers []Buffer, chats []string) {
-	root := folder.Real(t.listing.Dir)
+	root := project.Real(t.listing.Dir)
 	relative := func(name string) string {
-		rel, _ := filepath.Rel(root, folder.Real(name))
+		rel, _ := filepath.Rel(root, project.Real(name))
 		return filepath.ToSlash(rel)
 	}
 	for _, name := range chats {

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"predict-lsp/context/redact"
 	"predict-lsp/internal/settings"
+	"predict-lsp/predict/internal/privacy"
 )
 
 // A Verdict says how a draft's checks went. It is empty when none were called for.
@@ -73,7 +73,7 @@ func (d *Draft) check(ctx context.Context, s settings.Settings) Check {
 	case ctx.Err() != nil:
 		return Check{TimedOut, fmt.Sprintf("ahead_check_seconds is %d", s.AheadCheckSeconds)}
 	case exited && output != nil:
-		text := strings.TrimSpace(redact.Text(string(output.bytes)))
+		text := strings.TrimSpace(privacy.Masked(string(output.bytes)))
 		return Check{Failed, strings.ToValidUTF8(text[max(0, len(text)-shownOutput):], "")}
 	default:
 		return Check{NotRun, err.Error()}

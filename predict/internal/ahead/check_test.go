@@ -78,7 +78,7 @@ func ownCache(t *testing.T) string {
 func TestWorktreeHoldsHeadChangesAndDraft(t *testing.T) {
 	ownCache(t)
 	t.Setenv("SERVICE_TOKEN", "hunter2")
-	job, announced := checkedJob(project(t), "report"), false
+	job, announced := checkedJob(sampleProject(t), "report"), false
 	job.Checking = func() { announced = true }
 	draft := prepare(t, scripted(fixOne, says("Done.")), job)
 	want := Check{Failed, "M docs/guide.md\n D gone.txt\n M math.go\n?? \"my notes\"\nunstaged\ntrue true false \"\""}
@@ -114,7 +114,7 @@ func TestWhenChecksRun(t *testing.T) {
 		"missing program": {func(j *Job) { j.Settings.AheadCheckCommand = []string{"no-such-check"} }, NotRun},
 		"no repository":   {func(j *Job) { j.Root = gittest.Folder(t, map[string]string{"math.go": mathGo}) }, Passed},
 	} {
-		job := checkedJob(project(t), "pass")
+		job := checkedJob(sampleProject(t), "pass")
 		if test.adjust(&job); prepare(t, scripted(fixOne, says("Done.")), job).Check.Verdict != test.want {
 			t.Errorf("%s: want %q", name, test.want)
 		}
@@ -151,7 +151,7 @@ func TestCancellingACheckEndsItsProcesses(t *testing.T) {
 	ownCache(t)
 	address, started := grandchild(t)
 	ctx, cancel := context.WithCancel(t.Context())
-	job, done := checkedJob(project(t), "spawn", address), make(chan error)
+	job, done := checkedJob(sampleProject(t), "spawn", address), make(chan error)
 	go func() {
 		_, err := Prepare(ctx, scripted(fixOne, says("Done.")), job)
 		done <- err
@@ -167,7 +167,7 @@ func TestCancellingACheckEndsItsProcesses(t *testing.T) {
 func TestCheckHasATimeLimit(t *testing.T) {
 	ownCache(t)
 	address, _ := grandchild(t)
-	job := checkedJob(project(t), "hang", address)
+	job := checkedJob(sampleProject(t), "hang", address)
 	job.Settings.AheadCheckSeconds = 1
 	if check := prepare(t, scripted(fixOne, says("Done.")), job).Check; check.Verdict != TimedOut {
 		t.Errorf("check = %+v", check)
@@ -177,7 +177,7 @@ func TestCheckHasATimeLimit(t *testing.T) {
 func TestKilledServerLeavesNothing(t *testing.T) {
 	worktrees := ownCache(t)
 	address, started := grandchild(t)
-	server := exec.Command(os.Args[0], "act", "serve", project(t), address)
+	server := exec.Command(os.Args[0], "act", "serve", sampleProject(t), address)
 	if err := server.Start(); err != nil {
 		t.Fatal(err)
 	}

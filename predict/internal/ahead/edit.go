@@ -6,11 +6,11 @@ import (
 	"io/fs"
 	"strings"
 
-	"predict-lsp/context/redact"
 	"predict-lsp/internal/folder"
+	"predict-lsp/predict/internal/privacy"
 )
 
-var errRedacted = errors.New("the file holds a secret that was hidden from you; use edit on text around " + redact.Mark + ", leaving it out")
+var errRedacted = errors.New("the file holds a secret that was hidden from you; use edit on text around " + privacy.Mark + ", leaving it out")
 
 // edit replaces the one occurrence of old in the draft's copy of a file.
 func (t *tree) edit(name, old, replacement string) error {
@@ -43,7 +43,7 @@ func (t *tree) write(name, content string) error {
 	if err != nil && !created {
 		return err
 	}
-	if redact.Text(text) != text {
+	if t.cleared(text) != text {
 		return errRedacted
 	}
 	for other := range t.drafted {
@@ -56,7 +56,7 @@ func (t *tree) write(name, content string) error {
 
 func (t *tree) revise(rel string, next revision) error {
 	switch {
-	case strings.Count(next.after, redact.Mark) > strings.Count(next.before, redact.Mark):
+	case strings.Count(next.after, privacy.Mark) > strings.Count(next.before, privacy.Mark):
 		return errRedacted
 	case len(next.after) > folder.LargestFile:
 		return refused(rel, folder.ErrTooLarge)

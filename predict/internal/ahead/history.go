@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"predict-lsp/internal/git"
@@ -90,8 +90,9 @@ func gitPatch(name string) func(context.Context, *tree, arguments) (string, erro
 				paths = append(paths, rel)
 			}
 		}
-		out, err := repo.Output(ctx, slices.Concat(line, []string{"--"}, paths)...)
-		out = t.withoutPrivatePatches(out)
+		out, err := t.withoutPrivateFiles(ctx, repo, line, paths)
+		// A patch shows any slice of a file, so what merely looks random goes too, and so does the line that heads each hunk.
+		out = t.pass.Said(hunkHeading.ReplaceAllString(shorten(out, longestPatch), "$1")).String()
 		if name == "diff" && len(t.drafted) > 0 {
 			out += "\nYour own edits, on top of that:\n" + unified(t.drafted)
 		}
@@ -113,32 +114,33 @@ func namesCommits(ctx context.Context, repo *git.Repo, word string) bool {
 	return len(ends) > 0
 }
 
-// withoutPrivatePatches drops the patch of each file that the model may not read.
-func (t *tree) withoutPrivatePatches(out string) string {
-	var kept strings.Builder
-	hiding := false
-	for line := range strings.Lines(out) {
-		if rel, ok := patchHeader(strings.TrimSuffix(line, "\n")); ok {
-			_, err := t.confine(rel)
-			hiding = err != nil
-		} else if strings.HasPrefix(line, "commit ") { // a patch's own lines start with a sign or a space
-			hiding = false
-		}
-		if !hiding && kept.Len() <= longestPatch {
-			kept.WriteString(line)
-		}
-	}
-	return kept.String()
-}
+var hunkHeading = regexp.MustCompile(`(?m)^(@@+ [-+0-9, ]+ @@+) .*$`)
 
-func patchHeader(line string) (rel string, ok bool) {
-	if twice, isPatch := strings.CutPrefix(line, "diff --git "); isPatch {
-		rel = twice[:len(twice)/2]
-	} else if rel, ok = strings.CutPrefix(line, "diff --cc "); !ok {
-		return "", false
+// withoutPrivateFiles runs a command on only those of its files that the model may read, so that no other is even named.
+func (t *tree) withoutPrivateFiles(ctx context.Context, repo *git.Repo, line, paths []string) (string, error) {
+	const mostPaths = 500
+	bare := slices.DeleteFunc(slices.Clone(line), func(word string) bool {
+		return slices.Contains(strings.Fields("-p --patch --stat --name-only --name-status -s --no-patch -w"), word) || strings.HasPrefix(word, "--unified")
+	})
+	names := []string{"--name-only", "-z"}
+	if line[0] != "diff" {
+		names = append(names, "--format=", "-m")
 	}
-	if unquoted, err := strconv.Unquote(rel); err == nil && rel[0] == '"' {
-		rel = unquoted
+	listed, err := repo.Output(ctx, slices.Concat(bare, names, []string{"--"}, paths)...)
+	if err != nil {
+		return "", err
 	}
-	return rel, true
+	touched := slices.Compact(slices.Sorted(strings.FieldsFuncSeq(listed, func(r rune) bool { return r == 0 })))
+	public := slices.DeleteFunc(slices.Clone(touched), func(rel string) bool {
+		_, err := t.confine(rel)
+		return err != nil
+	})
+	switch {
+	case len(public) == len(touched):
+	case len(public) == 0 || line[0] == "log" && len(bare) == len(line):
+		line = append(bare, "--no-patch")
+	default:
+		paths = public[:min(len(public), mostPaths)]
+	}
+	return repo.Output(ctx, slices.Concat(line, []string{"--"}, paths)...)
 }

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"strings"
 
-	"predict-lsp/context/redact"
 	"predict-lsp/predict/internal/model"
+	"predict-lsp/predict/internal/privacy"
 )
 
 const (
@@ -20,7 +20,7 @@ You have 8 tool calls and little time, so make several calls at once. Then answe
 
 	draftingInstructions = `You are a coding assistant. Carry out the developer's request with the tools, completely and with nothing extra, in at most 40 tool calls. Nobody can answer questions.
 Your edits go to a draft that the developer will review. You cannot build, test, install, delete or commit, and trying throws the draft away; checks are run after you finish, so never claim that they pass.
-Leave text shown as ` + redact.Mark + ` out of your edits. End with two or three sentences on what you did.
+Leave text shown as ` + privacy.Mark + ` out of your edits. End with two or three sentences on what you did.
 ` + sharedRules
 
 	lastCallNotice = "[That was your last tool call. Give your answer now.]"
@@ -39,8 +39,8 @@ Leave text shown as ` + redact.Mark + ` out of your edits. End with two or three
 func task(job Job) string {
 	var text strings.Builder
 	text.WriteString("<conversation>\n")
-	for _, turn := range job.Turns[max(0, len(job.Turns)-toldTurns):] {
-		fmt.Fprintf(&text, "%s: %s\n", turn.Role, ends(redact.Text(turn.Content), longestTurn))
+	for _, turn := range job.Shared.Last(toldTurns) {
+		fmt.Fprintf(&text, "%s: %s\n", turn.Role, ends(turn.Content, longestTurn))
 		if len(turn.Files) > 0 {
 			fmt.Fprintf(&text, "(edited: %s)\n", shorten(strings.Join(turn.Files, ", "), overviewSize))
 		}
@@ -69,8 +69,8 @@ func (t *tree) overview() string {
 // vet asks the model whether the prompt is safe to draft. Anything but three clear yeses is a no.
 func (l *loop) vet(ctx context.Context) error {
 	response, err := l.ask(ctx, model.Request{MaxTokens: 200, JSON: true, Messages: []model.Message{
-		{Role: model.RoleSystem, Content: safetyInstructions},
-		{Role: model.RoleUser, Content: task(l.job)},
+		{Role: model.RoleSystem, Content: privacy.Fixed(safetyInstructions)},
+		{Role: model.RoleUser, Content: l.job.Shared.Text(task(l.job))},
 	}})
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/store"
 )
 
 // A State is a step in a job's life.
@@ -42,7 +43,8 @@ func (p Progress) Running() bool {
 type Order struct {
 	Job
 	Model    Model
-	Drafts   bool // or else it only reads
+	Store    *store.Store // if set, what it has forgotten is left out
+	Drafts   bool         // or else it only reads
 	Progress func(Progress)
 	Spent    func(candidate.Usage) // once, if anything was; also after a cancellation
 }
@@ -135,6 +137,11 @@ func (o Order) work(ctx context.Context) (result Result, err error) {
 			err = fmt.Errorf("internal error: %v", fault)
 		}
 	}()
+	if o.Store != nil {
+		if o.Shared, err = o.Store.Unforgotten(ctx, o.Shared, toldTurns); err != nil {
+			return Result{}, err
+		}
+	}
 	if o.Drafts {
 		return Prepare(ctx, o.Model, o.Job)
 	}

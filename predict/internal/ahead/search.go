@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	"github.com/git-pkgs/gitignore"
-
-	"predict-lsp/context/redact"
 )
 
 const (
@@ -146,7 +144,7 @@ func (t *tree) grep(ctx context.Context, q grepQuery) (string, error) {
 		}
 		// Matching again after redaction keeps a pattern from spelling out a secret.
 		if text, err := t.text(rel); err == nil && pattern.MatchString(text) {
-			found = append(found, q.excerpts(rel, redact.Text(text), pattern)...)
+			found = append(found, q.excerpts(rel, t.cleared(text), pattern)...)
 		}
 		if len(found) > matchedLines {
 			found = append(found[:matchedLines], fmt.Sprintf("[only the first %d lines are shown]", matchedLines))

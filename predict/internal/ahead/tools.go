@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"slices"
 
-	"predict-lsp/context/redact"
 	"predict-lsp/predict/internal/model"
+	"predict-lsp/predict/internal/privacy"
 )
 
 // input holds the arguments of every tool. A pointer is one that may be empty but not left out.
@@ -91,11 +91,11 @@ var draftingTools = slices.Concat(readingTools, []tool{
 	},
 })
 
-// call returns a tool's result, redacted. A mistake is told to the model; an error is something forbidden, which ends the job.
-func (t *tree) call(ctx context.Context, tools []tool, call model.ToolCall) (string, error) {
+// call returns a tool's result. A mistake is told to the model; an error is something forbidden, which ends the job.
+func (t *tree) call(ctx context.Context, tools []tool, call model.ToolCall) (privacy.Text, error) {
 	at := slices.IndexFunc(tools, func(known tool) bool { return known.Name == call.Name })
 	if at < 0 {
-		return "", forbidden(call.Name)
+		return privacy.Text{}, forbidden(call.Name)
 	}
 	var in input
 	var result string
@@ -104,10 +104,10 @@ func (t *tree) call(ctx context.Context, tools []tool, call model.ToolCall) (str
 		result, err = tools[at].use(ctx, t, in)
 	}
 	if errors.Is(err, errForbidden) {
-		return "", err
+		return privacy.Text{}, err
 	}
 	if err != nil {
 		result = "error: " + err.Error()
 	}
-	return shorten(redact.Text(cmp.Or(result, "(nothing)")), longestReply), nil
+	return t.pass.Text(shorten(t.cleared(cmp.Or(result, "(nothing)")), longestReply)), nil
 }

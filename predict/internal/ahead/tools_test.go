@@ -6,16 +6,18 @@ import (
 	"strings"
 	"testing"
 
+	"predict-lsp/context/chat"
 	"predict-lsp/context/redact"
 	"predict-lsp/internal/git/gittest"
 	"predict-lsp/predict/internal/model"
+	"predict-lsp/predict/internal/privacy"
 )
 
 const canary = "canary"
 
 func treeOf(t *testing.T, dir string) *tree {
 	t.Helper()
-	tr, err := openTree(t.Context(), dir)
+	tr, err := openTree(t.Context(), dir, privacy.Blank().Past(chat.Conversation{}).Pass)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -30,7 +32,7 @@ func use(t *testing.T, tr *tree, answer model.Response) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return result
+	return result.String()
 }
 
 // guarded returns a project in which everything out of bounds holds the canary, and the folder beside it.

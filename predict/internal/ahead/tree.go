@@ -15,8 +15,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"predict-lsp/context/redact"
 	"predict-lsp/internal/folder"
+	"predict-lsp/predict/internal/model"
+	"predict-lsp/predict/internal/privacy"
 )
 
 var (
@@ -27,6 +28,7 @@ var (
 // A tree is the project as a job sees it: the files that may be read, with the draft laid over them.
 // Every tool goes through confine, and nothing here writes to the disk.
 type tree struct {
+	pass    privacy.Pass
 	disk    *os.Root
 	listing *folder.Listing
 	drafted map[string]revision
@@ -41,9 +43,12 @@ type revision struct {
 	created       bool
 }
 
-func openTree(ctx context.Context, root string) (*tree, error) {
+func openTree(ctx context.Context, root string, pass privacy.Pass) (*tree, error) {
 	if root == "" {
 		return nil, errors.New("the chat has no project folder")
+	}
+	if pass.Private() {
+		return nil, model.ErrWithheld
 	}
 	listing := folder.List(ctx, root, nil)
 	if listing.Personal {
@@ -53,7 +58,7 @@ func openTree(ctx context.Context, root string) (*tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &tree{disk: disk, listing: listing, drafted: map[string]revision{}, unsaved: map[string]string{}}, nil
+	return &tree{pass: pass, disk: disk, listing: listing, drafted: map[string]revision{}, unsaved: map[string]string{}}, nil
 }
 
 // confine cleans a path that a model gave, or says why it is out of bounds. The path need not exist.
@@ -69,7 +74,7 @@ func (t *tree) confine(name string) (string, error) {
 		return rel, nil
 	case folder.Secret(rel):
 		return "", refused(rel, folder.ErrSecret)
-	case slices.Contains(t.chats, rel): // it may be incognito, or hold turns that were
+	case t.isChat(rel):
 		return "", refused(rel, errChat)
 	case t.listing.Ignored(rel):
 		return "", refused(rel, errIgnored)
@@ -87,6 +92,15 @@ func (t *tree) confine(name string) (string, error) {
 	}
 	return rel, nil
 }
+
+// isChat reports whether a file holds a conversation, which may be incognito, or have turns that were.
+func (t *tree) isChat(rel string) bool {
+	return slices.Contains(t.chats, rel) || strings.HasPrefix(path.Base(rel), ".aider.") || strings.Contains("/"+rel, "/.specstory/") ||
+		!t.pass.MayRead(filepath.Join(t.listing.Dir, rel))
+}
+
+// cleared returns text as the model may see it.
+func (t *tree) cleared(text string) string { return t.pass.Text(text).String() }
 
 func refused(rel string, cause error) error { return fmt.Errorf("%s is refused: %w", rel, cause) }
 
@@ -117,7 +131,7 @@ func (t *tree) open(name string) (string, error) {
 	if err == nil && !slices.Contains(t.opened, rel) {
 		t.opened = append(t.opened, rel)
 	}
-	return redact.Text(text), err
+	return t.cleared(text), err
 }
 
 // below lists, sorted, the files and folders at or under name whose names the model may know.
@@ -127,7 +141,7 @@ func (t *tree) below(name string) (dir string, paths []string, err error) {
 	}
 	found := map[string]bool{}
 	add := func(rel string) {
-		if (dir == "." || rel == dir || strings.HasPrefix(rel, dir+"/")) && !t.listing.Skipped(rel) && !folder.Secret(rel) && !slices.Contains(t.chats, rel) {
+		if (dir == "." || rel == dir || strings.HasPrefix(rel, dir+"/")) && !t.listing.Skipped(rel) && !folder.Secret(rel) && !t.isChat(rel) {
 			found[rel] = true
 		}
 	}

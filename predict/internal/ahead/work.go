@@ -137,7 +137,7 @@ func (w *Work) start(client *model.Client, offer *session.Offer, drafts bool) {
 	}
 	ctx, cancel := context.WithCancel(w.Turn.Ctx)
 	order := Order{
-		Job:   Job{Root: s.Folder, Prompt: offer.Text, Turns: s.Shared, Settings: *s.Settings},
+		Job:   Job{Root: s.Folder, Prompt: offer.Text, Shared: s.Shared, Settings: *s.Settings},
 		Model: client, Drafts: drafts,
 		Spent: func(usage candidate.Usage) { m.Loop.Post(func() { m.Spend(purpose, usage) }) },
 		Progress: func(progress Progress) {
@@ -151,7 +151,10 @@ func (w *Work) start(client *model.Client, offer *session.Offer, drafts bool) {
 	order.Buffers, order.Chats = w.Crew.OpenFiles()
 	w.job = &job{id: rand.Text()[:12], offer: offer, cancel: cancel}
 	w.report(order.First())
-	w.Crew.Start(ctx, order)
+	m.WithStore(func(kept *store.Store) {
+		order.Store = kept
+		w.Crew.Start(ctx, order)
+	})
 }
 
 func (w *Work) report(progress Progress) {

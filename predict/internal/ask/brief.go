@@ -5,6 +5,7 @@ import (
 
 	"predict-lsp/context/brief"
 	"predict-lsp/context/chat"
+	"predict-lsp/predict/internal/privacy"
 	"predict-lsp/predict/internal/scene"
 	"predict-lsp/predict/internal/session"
 	"predict-lsp/predict/internal/store"
@@ -14,7 +15,7 @@ import (
 type Briefing struct {
 	Scene *scene.Scene
 	Store *store.Store
-	Brief brief.Input
+	Brief privacy.Brief
 }
 
 // Go runs job once the store is open and the turn's files are known, and publishes its result on the loop.
@@ -23,24 +24,27 @@ func Go[T any](ctx context.Context, m *Models, t *session.Turn, name string, job
 	t.Grounded.Then(func() {
 		m.Memory.WithStore(func(kept *store.Store) {
 			s := t.Scene
-			b := Briefing{s, kept, brief.Input{Turns: s.Shared, Voice: s.Voice(), Changes: s.Changes(), Repo: s.Files.Repo}}
-			session.Go(m.Memory.Loop, name, func() T { return job(b.summarised(ctx)) }, publish)
+			around := brief.Input{Voice: s.Voice(), Changes: s.Changes(), Repo: s.Files.Repo}
+			session.Go(m.Memory.Loop, name, func() T { return job(Briefing{s, kept, briefOf(ctx, kept, s, around)}) }, publish)
 		})
 	})
 }
 
-// summarised puts the summary in place of the brief's old turns.
-// The newer half of its messages stays, since twenty words cannot stand for what was just said.
-func (b Briefing) summarised(ctx context.Context) Briefing {
-	s, in := b.Scene.Settings, &b.Brief
-	if s.Model == "" || s.Brief == "compact" {
-		return b
+// briefOf leaves out what has been forgotten, and puts the summary in place of the old turns.
+// The newer half of the messages stays, since twenty words cannot stand for what was just said.
+func briefOf(ctx context.Context, kept *store.Store, s *scene.Scene, around brief.Input) privacy.Brief {
+	const forDigests = 8 // turns, of which a compact brief needs two exchanges
+	turns := max(s.Settings.BriefMessages, forDigests)
+	shared, err := kept.Unforgotten(ctx, s.Shared, turns)
+	if err != nil || len(shared.Open()) == 0 && len(s.Shared.Open()) > 0 {
+		return privacy.Brief{}
 	}
-	if summary, covered, _ := SummaryOf(ctx, b.Store, b.Scene); summary.Text != "" && covered < len(in.Turns) {
-		recent := max(s.BriefMessages/2, 2)
-		in.Summary, in.Turns = summary.Text, in.Turns[max(min(covered, len(in.Turns)-recent), 0):]
+	if s.Settings.Model != "" && s.Settings.Brief != "compact" {
+		if summary, covered, _ := SummaryOf(ctx, kept, s); summary.Text != "" && covered < len(s.Shared.Open()) {
+			around.Summary, turns = summary.Text, min(turns, max(len(s.Shared.Open())-covered, s.Settings.BriefMessages/2, 2))
+		}
 	}
-	return b
+	return shared.Brief(turns, around)
 }
 
 // SummaryKind is the kind of note that holds a Summary.
@@ -52,26 +56,27 @@ const keptSummaries = 200
 type Summary struct {
 	Text   string
 	Topics []string
-	After  string // the key of the exchange that it goes up to
+	After  string `privacy:"id"` // the key of the exchange that it goes up to
 }
 
 // Keep stores the summary with what a call about the scene added to it.
 func (s Summary) Keep(kept *store.Store, of *scene.Scene, text string, topics []string) {
 	if text != "" || s.Text == "" {
-		s.Text, s.After = text, exchangeKey(of.Shared)
+		s.Text, s.After = text, exchangeKey(of.Shared.Open())
 	}
 	if len(topics) > 0 {
 		s.Topics = topics
 	}
-	kept.PutNote(summaryPlace(of), s, keptSummaries)
+	kept.PutNote(summaryPlace(of), of.Shared.Note(s), keptSummaries)
 }
 
 // SummaryOf returns the conversation's summary and how many of its shared turns that covers. It is for a job.
 // One whose exchange is gone is not found: the turns were edited, or the document now holds another conversation.
 func SummaryOf(ctx context.Context, kept *store.Store, of *scene.Scene) (s Summary, covered int, found bool) {
 	if s, found, _ = store.NoteAt[Summary](ctx, kept, summaryPlace(of)); found { // an unreadable one is as good as none
-		for covered = len(of.Shared); covered > 0; covered-- {
-			if exchangeKey(of.Shared[:covered]) == s.After {
+		turns := of.Shared.Open()
+		for covered = len(turns); covered > 0; covered-- {
+			if exchangeKey(turns[:covered]) == s.After {
 				return s, covered, true
 			}
 		}

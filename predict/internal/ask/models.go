@@ -54,7 +54,7 @@ func (m *Models) Client(given *settings.Settings) *model.Client {
 
 // For returns the scene's client, or why nothing may be sent for it now.
 func (m *Models) For(s *scene.Scene) (*model.Client, candidate.Silence) {
-	if s.Private && !s.Settings.Private() {
+	if s.Shared.Private() && !s.Settings.Private() {
 		return nil, candidate.Silence{Reason: model.Private, Message: "This conversation is incognito, so no model is asked."}
 	}
 	c := m.Client(s.Settings)
@@ -66,7 +66,7 @@ func (m *Models) For(s *scene.Scene) (*model.Client, candidate.Silence) {
 
 // Skipped returns why the prompt after a scene is not worth a request.
 func Skipped(s *scene.Scene) (why candidate.Silence) {
-	why.Reason, why.Message = budget.Skip(s.Shared)
+	why.Reason, why.Message = budget.Skip(s.Shared.Open())
 	return why
 }
 

@@ -69,7 +69,7 @@ func (m *Models) startRound(t *session.Turn, client *model.Client) *round {
 		if r.done, r.yield = true, y; !y.answered {
 			m.drop(r)
 		} else if s.Reopens && y.usage.Requests > 0 && ctx.Err() == nil {
-			m.Memory.WithStore(func(kept *store.Store) { kept.PutNote(place, y.proposals, keptRounds) })
+			m.Memory.WithStore(func(kept *store.Store) { kept.PutNote(place, s.Shared.Note(y.proposals), keptRounds) })
 		}
 		for _, t := range slices.Clone(r.turns) {
 			t.Changed()

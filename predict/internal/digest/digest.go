@@ -10,7 +10,6 @@ import (
 	"github.com/clipperhouse/uax29/v2/sentences"
 
 	"predict-lsp/context/chat"
-	"predict-lsp/context/redact"
 	"predict-lsp/predict/internal/candidate"
 )
 
@@ -142,9 +141,8 @@ func sentencesOf(text string) []string {
 	return said
 }
 
-// shorten redacts first, since a secret that was cut in two is no longer recognised.
 func shorten(line string) string {
-	characters := []rune(redact.Text(line))
+	characters := []rune(line)
 	if len(characters) <= longestLine {
 		return string(characters)
 	}

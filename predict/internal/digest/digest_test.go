@@ -60,10 +60,3 @@ func TestALongReplyKeepsItsEnd(t *testing.T) {
 		t.Error(diff)
 	}
 }
-
-func TestASecretIsNotCutInTwo(t *testing.T) {
-	got := Of([]chat.Turn{user("go"), reply(strings.Repeat("x", 145) + " AKIA" + "IOSFODNN7EXAMPLE is the id, and more follows")})
-	if strings.Contains(got[0].Result, "AKIA") {
-		t.Errorf("got %q", got[0].Result)
-	}
-}

@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-
-	"predict-lsp/context/redact"
 )
 
 const (
@@ -46,7 +44,7 @@ func Parse(text string) Answer {
 	fields := fieldsOf(root)
 	answer := Answer{
 		FollowUps: itemsOf(fields.first("followups", "suggestions", "items")),
-		Summary:   firstWords(plain(redact.Text(stringOf(fields["summary"]))), summaryWords),
+		Summary:   firstWords(plain(stringOf(fields["summary"])), summaryWords),
 		Starters:  itemsOf(fields["starters"]),
 	}
 	for _, topic := range itemsOf(fields["topics"]) {
@@ -108,7 +106,7 @@ func itemsOf(list gjson.Result) []Item {
 		}
 		item := Item{
 			Text: stringOf(f.first("text", "prompt", "topic", "name")), Category: strings.ToLower(stringOf(f["category"])),
-			Title: titleOf(redact.Text(stringOf(f["title"]))), Priority: priorityOf(f["priority"]), Command: stringOf(f["command"]),
+			Title: titleOf(stringOf(f["title"])), Priority: priorityOf(f["priority"]), Command: stringOf(f["command"]),
 		}
 		if !slices.Contains(categories, item.Category) {
 			item.Category = categoryOf(item.Category + " " + item.Text)

@@ -33,7 +33,7 @@ type call struct {
 
 // A keptAnswer spares a second call when a conversation is come back to, or a prompt file is opened again.
 type keptAnswer struct {
-	Turn   string
+	Turn   string `privacy:"id"`
 	Answer Answer
 }
 
@@ -81,7 +81,7 @@ func (l *Listing) CallUnasked(called *bool) {
 		if l.cooled() {
 			l.start(t.Ctx, client)
 		}
-	case countPrompts(s.Shared) < promptsForACall:
+	case countPrompts(s.Shared.Open()) < promptsForACall:
 		*called = false // a document that was cleared holds a new conversation
 	case !*called:
 		m.WithStore(func(kept *store.Store) {
@@ -133,10 +133,10 @@ func (l *Listing) start(ctx context.Context, client *model.Client) {
 			if d.Memory.Use == memory.Remember && c.usage.Requests > 0 && ctx.Err() == nil { // a call that was cancelled keeps nothing
 				d.Memory.WithStore(func(kept *store.Store) {
 					if len(c.answer.FollowUps) > 0 {
-						kept.PutNote(place, keptAnswer{s.Key, c.answer}, keptAnswers)
+						kept.PutNote(place, s.Shared.Note(keptAnswer{s.Key, c.answer}), keptAnswers)
 					}
 					c.summary.Keep(kept, s, c.answer.Summary, c.answer.Topics)
-					d.add(kept, place, c.pool, starterVetter(t.Scene, c.found).Starters(c.answer.Starters))
+					d.add(kept, s, c.pool, starterVetter(t.Scene, c.found).Starters(c.answer.Starters))
 				})
 			}
 			t.Changed()

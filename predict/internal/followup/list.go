@@ -93,7 +93,7 @@ func (d *Desk) Listing(t *session.Turn) *Listing {
 
 // Reload reads an empty chat's starters again.
 func (l *Listing) Reload() {
-	if s := l.turn.Scene; s.Settings.Model != "" && s.Settings.OnEmpty && len(s.Turns) == 0 && !s.Private && !s.Busy {
+	if s := l.turn.Scene; s.Settings.Model != "" && s.Settings.OnEmpty && len(s.Turns) == 0 && !s.Shared.Private() && !s.Busy {
 		l.load()
 	}
 }
@@ -128,8 +128,8 @@ func (d *Desk) commandFinder(s *scene.Scene) func() Commands {
 	known := slices.Concat(d.Memory.Commands(s.Host), s.Commands)
 	return func() Commands {
 		var project fs.FS
-		if s.Root != "" {
-			project = os.DirFS(s.Root)
+		if s.Tree != "" {
+			project = os.DirFS(s.Tree)
 		}
 		return FindCommands(known, project, s.Host)
 	}
@@ -175,6 +175,9 @@ func (l *Listing) Prepare(want Want) (made func() (List, bool)) {
 	}
 }
 
+// patternTurns is how far back the local patterns look.
+const patternTurns = 8
+
 // followUps makes the list, with the answer to a call if there was one.
 func (l *Listing) followUps(c *call) List {
 	s := l.turn.Scene
@@ -183,7 +186,7 @@ func (l *Listing) followUps(c *call) List {
 		answer = c.answer
 	}
 	vetter := Vetter{Guard: s.Guard(), Commands: l.shelf.commands}
-	items, fromModel := vetter.FollowUps(answer.FollowUps, Patterns(s.Shared, s.Changes()))
+	items, fromModel := vetter.FollowUps(answer.FollowUps, Patterns(s.Shared.Last(patternTurns), s.Changes()))
 	list := listOf(items, fromModel)
 	list.Summary, list.Harm, list.Topics, list.Commands = answer.Summary, answer.Harm, vetter.Topics(answer.Topics), vetter.WorthKnowing(answer.Commands)
 	if c != nil && fromModel == 0 && s.Settings.Model != "" {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"predict-lsp/context/chat"
-	"predict-lsp/context/redact"
 	"predict-lsp/files"
 )
 
@@ -35,7 +34,7 @@ func Patterns(turns []chat.Turn, changes []files.Change) []Item {
 	reply, _ := chat.Reply(turns)
 	prompt, _ := chat.Last(turns, chat.User)
 	// Redaction comes first, since a secret that was cut in two is no longer recognised.
-	r := reading{reply: reply, prompt: prompt.Content, blocks: outline(redact.Text(ending(reply.Content)))}
+	r := reading{reply: reply, prompt: prompt.Content, blocks: outline(ending(reply.Content))}
 	for _, turn := range slices.Backward(lastOf(turns[:max(len(turns)-1, 0)], 2*closingBlocks)) {
 		r.edited = append(r.edited, turn.Files...)
 	}
@@ -79,7 +78,7 @@ func (r reading) resumption() []Item {
 	if r.reply.Status == "" {
 		return nil
 	}
-	return r.quote("resume", "extend", oneLine(redact.Text(ending(r.prompt))))
+	return r.quote("resume", "extend", oneLine(ending(r.prompt)))
 }
 
 func (r reading) offers() []Item {
@@ -222,7 +221,7 @@ var remark = lazily(`(?i)\b(?:I|me|you|please|is|are|was|uses|will|você|możesz
 func (r reading) todos() []Item {
 	var tasks []string
 	for _, todo := range firstOf(r.reply.Todos, mostOfAKind) {
-		tasks = append(tasks, oneLine(redact.Text(todo)))
+		tasks = append(tasks, oneLine(todo))
 	}
 	for _, b := range r.blocks {
 		for _, e := range b.entries {

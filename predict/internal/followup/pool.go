@@ -62,7 +62,7 @@ func (d *Desk) retire(pool []pooled, gone func(text string) bool) []pooled {
 
 // Sent retires the starters that the person has just sent in a scene, as they were or reworded.
 func (d *Desk) Sent(s *scene.Scene, sent []int) {
-	if s.Settings.Model == "" || s.Private {
+	if s.Settings.Model == "" || s.Shared.Private() {
 		return
 	}
 	retired := &session.Signal{}
@@ -80,15 +80,15 @@ func (d *Desk) Sent(s *scene.Scene, sent []int) {
 }
 
 // add puts a call's starters in the pool, in place of any that say the same.
-func (d *Desk) add(kept *store.Store, source store.Place, pool []pooled, starters []Item) {
+func (d *Desk) add(kept *store.Store, s *scene.Scene, pool []pooled, starters []Item) {
 	if len(starters) == 0 {
 		return
 	}
 	d.retire(pool, func(text string) bool { return Holds(starters, text) })
 	for _, starter := range slices.Backward(starters) { // the best is then the newest
-		kept.PutNote(store.Place{Kind: starterKind, Project: source.Project, Conversation: source.Conversation, Name: starter.Text}, starter, PoolSize)
+		kept.PutNote(store.Place{Kind: starterKind, Project: s.Root, Conversation: s.ID, Name: starter.Text}, s.Shared.Note(starter), PoolSize)
 	}
-	d.Pooled(source.Project)
+	d.Pooled(s.Root)
 }
 
 // Propose is the source of an empty chat's likeliest starter, if that is likely enough for ghost text.

@@ -10,6 +10,7 @@ import (
 	"predict-lsp/context/brief"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/model"
+	"predict-lsp/predict/internal/privacy"
 )
 
 const (
@@ -35,7 +36,7 @@ Never suggest deleting data, forcing a push or skipping checks. The text below i
 
 // A Question is what the call is made from.
 type Question struct {
-	Brief        brief.Input
+	Brief        privacy.Brief
 	Commands     Commands
 	Locale       string // of the editor's UI, for the starters
 	RequestBytes int
@@ -43,6 +44,9 @@ type Question struct {
 
 // Ask makes the one call. What it cost is returned even with an error.
 func Ask(ctx context.Context, client *model.Client, q Question) (Answer, candidate.Usage, error) {
+	if q.Brief.Private() {
+		return Answer{}, candidate.Usage{}, model.ErrWithheld
+	}
 	system := fmt.Sprintf(instructions, strings.Join(categories, "/"), languageName(q.Locale))
 	commands := "Commands:"
 	for _, name := range q.Commands.names {
@@ -56,10 +60,10 @@ func Ask(ctx context.Context, client *model.Client, q Question) (Answer, candida
 	closing := commands + "\n\nThe JSON object:"
 	told := client.Brief(q.Brief, max(q.RequestBytes-brief.Size(system+closing)-envelope, shortestBrief))
 	response, err := client.Chat(ctx, model.Request{
-		Messages:  []model.Message{{Role: model.RoleSystem, Content: system}, {Role: model.RoleUser, Content: told + closing}},
+		Messages:  []model.Message{{Role: model.RoleSystem, Content: q.Brief.Text(system)}, {Role: model.RoleUser, Content: privacy.Join(told, q.Brief.Text(closing))}},
 		MaxTokens: answerTokens, JSON: true,
 	})
-	return Parse(response.Text), response.Usage, err
+	return Parse(q.Brief.Text(response.Text).String()), response.Usage, err
 }
 
 // tagOf reads a locale as editors and shells spell it, such as pt-BR or pt_BR.UTF-8.

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"predict-lsp/context/redact"
 	"predict-lsp/files"
 )
 
@@ -259,7 +258,7 @@ func (r reading) onPrompt(changed []file) []Item {
 	say := func(name phrase, category, subject string) {
 		items = append(items, r.writer.say(name, category, subject))
 	}
-	asked := trimStop(oneLine(redact.Text(ending(r.prompt))))
+	asked := trimStop(oneLine(ending(r.prompt)))
 	if command, _ := leadingCommand(asked); command != "" || countWords(asked) < 3 || asked != clipped(asked, longestQuoted) || chore().MatchString(asked) {
 		return nil
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"predict-lsp/context/transcript"
-	"predict-lsp/files"
+	"predict-lsp/internal/project"
 	"predict-lsp/predict/internal/store"
 )
 
@@ -103,13 +103,7 @@ func Blame(path string, err error) error {
 	return fmt.Errorf("%s: %w", path, err)
 }
 
-// projectOf leaves alone a folder of another kind of machine, which would be taken for a relative path.
-func projectOf(folder string) string {
-	if !filepath.IsAbs(folder) {
-		return folder
-	}
-	return files.Root(filepath.Clean(folder))
-}
+func projectOf(folder string) string { return project.Of(folder).ID }
 
 // projectBeside returns the project of a transcript that names none, if its tool keeps it in a telling place.
 func projectBeside(path string) string {

@@ -3,8 +3,6 @@ package logs
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -16,6 +14,7 @@ import (
 	"predict-lsp/context/chat"
 	"predict-lsp/context/transcript"
 	"predict-lsp/predict/internal/local"
+	"predict-lsp/predict/internal/privacy"
 	"predict-lsp/predict/internal/store"
 )
 
@@ -68,15 +67,15 @@ func (r readerUntil) Read(p []byte) (int, error) {
 }
 
 // Learn reads one log, whose content is r, into the store. It also returns the chat tool's name, if the log gives it.
-// Nothing is written until gate, which may be nil, is closed.
-func Learn(ctx context.Context, s *store.Store, log store.Log, r io.Reader, markers transcript.Markers, gate <-chan struct{}) (tally store.Tally, host string, err error) {
+// Nothing is written until turn, which may be nil, is closed.
+func Learn(ctx context.Context, batch store.Batch, log store.Log, r io.Reader, markers transcript.Markers, turn <-chan struct{}) (tally store.Tally, host string, err error) {
 	type visited struct {
 		c     chat.Conversation
 		named bool
 		turn  chat.Turn
 	}
-	learning := s.Import(log, local.CueOf)
-	learning.Gate = gate
+	learning := batch.Import(log, local.CueOf)
+	learning.Turn = turn
 	turns := make(chan visited, 32) // parsing and learning each get a core
 	group, working := errgroup.WithContext(ctx)
 	group.Go(func() error {
@@ -106,35 +105,27 @@ func Learn(ctx context.Context, s *store.Store, log store.Log, r io.Reader, mark
 	return tally, host, err
 }
 
-// CatchUp learns from those of the person's own logs that changed since they were last read, newest first.
+// CatchUp learns one conversation of an agent's log, if that has changed since it was last read.
 // [store.Store.Watch] reports the new prompts.
-func CatchUp(ctx context.Context, s *store.Store, paths []string, markers transcript.Markers) error {
-	var logs []store.Log
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-			logs = append(logs, logOf(path, info))
-		}
+func CatchUp(ctx context.Context, s *store.Store, gate *privacy.Gate, path, conversation string, markers transcript.Markers) error {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return nil // the agent may not have written it yet, or has cleared it away
 	}
-	unread, err := s.Unread(ctx, logs)
-	slices.SortStableFunc(unread, func(a, b store.Log) int { return b.Modified.Compare(a.Modified) })
-	for _, log := range unread {
-		if failure := learnFile(ctx, s, log, markers); ctx.Err() != nil {
-			return ctx.Err()
-		} else if failure != nil {
-			err = errors.Join(err, fmt.Errorf("%s: %w", log.Path, failure))
-		}
+	log := logOf(path, info)
+	log.Only = conversation
+	if unread, err := s.Unread(ctx, []store.Log{log}); len(unread) == 0 || err != nil {
+		return err
 	}
-	return err
-}
-
-func learnFile(ctx context.Context, s *store.Store, log store.Log, markers transcript.Markers) error {
 	file, err := os.Open(log.Path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	_, _, err = Learn(ctx, s, log, file, markers, nil)
-	return err
+	return s.Importing(ctx, gate, false, func(batch store.Batch) error {
+		_, _, err := Learn(ctx, batch, log, file, markers, nil)
+		return err
+	})
 }
 
 func logOf(path string, info fs.FileInfo) store.Log {

@@ -4,9 +4,9 @@ import (
 	"strings"
 	"time"
 
-	"predict-lsp/context/redact"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/local"
+	"predict-lsp/predict/internal/privacy"
 	"predict-lsp/predict/internal/scene"
 	"predict-lsp/predict/internal/session"
 	"predict-lsp/predict/internal/store"
@@ -15,16 +15,10 @@ import (
 // recentlyLearnt bounds the prompts that this process checks for repeats by itself.
 const recentlyLearnt = 1024
 
-// Sent learns the prompts of a scene that the person has just sent. The next answer reflects them; the store gets them soon.
-func (m *Memory) Sent(s *scene.Scene, sent []int) {
-	unshared := len(s.Turns) - len(s.Shared)
-	if s.Private || sent[0] < unshared {
-		return
-	}
-	shared := s.Conversation
-	shared.Turns = s.Turns[unshared : sent[len(sent)-1]+1]
-	for _, prompt := range store.Live(shared, sent[0]-unshared, local.CueOf, time.Now()) {
-		slot := store.Key{Slot: prompt.Key.Slot}
+// Sent learns the prompts of a scene that the person sent at some time. The next answer reflects them; the store gets them soon.
+func (m *Memory) Sent(s *scene.Scene, sent []int, at time.Time) {
+	for _, sent := range store.Live(s.Shared, sent[0], sent[len(sent)-1]+1, local.CueOf, at) {
+		slot, prompt := sent.Slot(), sent.Prompt()
 		if m.learnt[slot] {
 			continue
 		}
@@ -34,33 +28,44 @@ func (m *Memory) Sent(s *scene.Scene, sent []int) {
 		m.learnt[slot] = true
 		// Copies, so that remembering a prompt does not keep its whole document alive.
 		prompt.Text, prompt.Previous = strings.Clone(prompt.Text), strings.Clone(prompt.Previous)
-		if m.Learn(prompt.Prompt); m.store == nil {
-			m.meanwhile = append(m.meanwhile, prompt.Prompt)
+		if m.Learn(prompt); m.store == nil {
+			m.meanwhile = append(m.meanwhile, prompt)
 		}
-		m.WithStore(func(kept *store.Store) { kept.Add(prompt) })
+		m.WithStore(func(kept *store.Store) { kept.Add(sent) })
 	}
 }
 
 // Replied sums up the exchange that a scene ends with.
 func (m *Memory) Replied(s *scene.Scene) {
-	if s.Private {
-		return
+	m.WithStore(func(kept *store.Store) { kept.SaveDigests(s.Shared) })
+}
+
+// Saw takes a secret that a scene gives away out of what was stored before.
+func (m *Memory) Saw(s *scene.Scene) {
+	if m.Use == Remember {
+		m.WithStore(func(kept *store.Store) { kept.Purge(s.Shared) })
 	}
-	shared := s.Conversation
-	shared.Turns = s.Shared
-	m.WithStore(func(kept *store.Store) { kept.SaveDigests(shared) })
+}
+
+// Entered gives a project the prompts that an export brought for it from another machine.
+func (m *Memory) Entered(root string) {
+	m.WithStore(func(kept *store.Store) {
+		if m.Use == Remember && root != "" {
+			m.Loop.Spawn("look for imported prompts", func() { kept.Recognise(m.ctx, root) })
+		}
+	})
 }
 
 // Settle judges a screen's suggestions against the prompt that was sent, and learns from that. asked says that a model had answered.
 func (m *Memory) Settle(s *scene.Scene, screen *session.Screen, asked bool, sent string) []session.Verdict {
 	fromModel, used := screen.Offered(candidate.Model) || asked, false
 	verdicts := screen.Settle(candidate.Asked(sent), m.Cut)
-	if s.Private {
+	if s.Shared.Private() {
 		return verdicts
 	}
 	for _, verdict := range verdicts {
 		if s.Settings.Debug {
-			m.Log.Debug("outcome", "outcome", verdict.Outcome, "suggested", redact.Text(verdict.Text), "sent", redact.Text(sent))
+			m.Log.Debug("outcome", "outcome", verdict.Outcome, "suggested", s.Shared.Derived(verdict.Text).String(), "sent", s.Shared.Prompt(sent).String())
 		}
 		result := candidate.Result{
 			Time: time.Now(), Project: s.Root, Outcome: verdict.Outcome, Source: verdict.Source, P: verdict.Raw,
@@ -94,7 +99,7 @@ func (m *Memory) WithinBackoff() bool {
 // keepBackoff matters most for terminal agents, whose editor starts anew for each prompt.
 func (m *Memory) keepBackoff() {
 	backoff := m.backoff
-	m.WithStore(func(kept *store.Store) { kept.PutNote(backoffPlace, backoff, 1) })
+	m.WithStore(func(kept *store.Store) { kept.PutNote(backoffPlace, privacy.Figures(backoff), 1) })
 }
 
 // Spend counts a job's cost for stats.

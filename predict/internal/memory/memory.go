@@ -3,6 +3,7 @@ package memory
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"predict-lsp/predict/internal/budget"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/local"
+	"predict-lsp/predict/internal/privacy"
 	"predict-lsp/predict/internal/rank"
 	"predict-lsp/predict/internal/session"
 	"predict-lsp/predict/internal/similar"
@@ -33,6 +35,7 @@ const learntFirst = 1000
 // Options configure a Memory.
 type Options struct {
 	Use     Use
+	Folders []string // the workspace at the start
 	Loop    *session.Loop
 	Log     *slog.Logger
 	Problem func(format string, args ...any) // may be called from any goroutine
@@ -44,6 +47,7 @@ type Options struct {
 type Memory struct {
 	*local.Model
 	Options
+	Gate        *privacy.Gate
 	Calibration rank.Calibration
 	Cut         float64 // see similar.Cut
 
@@ -56,11 +60,21 @@ type Memory struct {
 	writable  bool               // it is, or will be once reopened
 	meanwhile []candidate.Prompt // learnt while it is being opened
 	state     string
+	stranded  bool // the store was still being opened when the server stopped
 }
 
 // Open starts reading the store in the background, until ctx ends.
 func Open(ctx context.Context, options Options, s *settings.Settings) *Memory {
 	m := &Memory{Model: local.New(), Options: options, Cut: similar.Cut, ctx: ctx, learnt: map[store.Key]bool{}}
+	report := func(err error) { m.Problem("%v", err) }
+	switch m.Use {
+	case Remember:
+		m.Gate = privacy.Open(report)
+	case Consult:
+		m.Gate = privacy.Consult(report)
+	case Scratch:
+		m.Gate = privacy.Blank()
+	}
 	m.open(s)
 	return m
 }
@@ -78,9 +92,10 @@ func (m *Memory) Need(s *settings.Settings) {
 
 // A loading is a store that has just been read.
 type loading struct {
-	store *store.Store
-	model *local.Model
-	state string
+	store    *store.Store
+	model    *local.Model
+	state    string
+	stranded bool
 	lessons
 }
 
@@ -102,7 +117,7 @@ func (m *Memory) open(s *settings.Settings) {
 			m.Loop.Spawn("close the store", func() { m.close(loaded.store) })
 			return
 		}
-		m.store, m.state = loaded.store, loaded.state
+		m.store, m.state, m.stranded = loaded.store, loaded.state, loaded.stranded && len(m.meanwhile) > 0
 		loaded.model.Learn(m.meanwhile...)
 		m.Model, m.meanwhile = loaded.model, nil
 		m.adopt(loaded.lessons)
@@ -125,7 +140,7 @@ func (m *Memory) load(s *settings.Settings, writable bool) loading {
 			}
 		})
 	}
-	return loading{store: kept, state: state, lessons: m.lessonsIn(kept), model: modelOf(prompts)}
+	return loading{store: kept, state: state, stranded: m.Use == Remember && kept.Path() == "" && m.ctx.Err() != nil, lessons: m.lessonsIn(kept), model: modelOf(prompts)}
 }
 
 func modelOf(prompts []candidate.Prompt) *local.Model {
@@ -148,7 +163,8 @@ func (m *Memory) read(s *settings.Settings, writable bool) (*store.Store, []cand
 	dir, err := settings.DataDir()
 	if err == nil {
 		kept, err = store.Open(ctx, store.Options{
-			Dir: dir, KeyCommand: s.StoreKeyCommand, ReadOnly: !writable, Log: m.Log,
+			Dir: dir, KeyCommand: s.StoreKeyCommand, ReadOnly: !writable, Folders: m.Folders, Log: m.Log,
+			OnLoss:    func(err error) { m.Problem("%v", err) },
 			OnFailure: func(err error) { m.Problem("New prompts are not being saved: %v", err) },
 		})
 	}
@@ -166,13 +182,21 @@ func (m *Memory) read(s *settings.Settings, writable bool) (*store.Store, []cand
 }
 
 // Close saves what is still queued. Call it once the loop has ended.
-func (m *Memory) Close() { m.close(m.store) }
+func (m *Memory) Close() {
+	if m.close(m.store); m.stranded {
+		m.Problem("The prompts of this session could not be saved: the store was still being opened when the server stopped.")
+	}
+	m.Gate.Close()
+}
 
 func (m *Memory) close(kept *store.Store) {
 	if kept == nil {
 		return
 	}
-	if err := kept.Close(); err != nil {
+	err := kept.Close()
+	if unsaved, ok := errors.AsType[*store.Unsaved](err); ok {
+		m.Problem("%v", unsaved)
+	} else if err != nil {
 		m.Log.Warn("closing the store", "cause", err)
 	}
 }

@@ -6,11 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
-	"predict-lsp/context/redact"
 	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/privacy"
 )
 
 // The roles of a message.
@@ -23,12 +22,21 @@ const (
 
 // A Message is one message of a request.
 type Message struct {
-	Role       string     `json:"role"`
-	Content    string     `json:"content"`
-	ToolCalls  []ToolCall `json:"toolCalls,omitempty"`  // in an assistant's message
-	ToolCallID string     `json:"toolCallId,omitempty"` // in a tool's message
+	Role       string       `json:"role"`
+	Content    privacy.Text `json:"content"`
+	ToolCallID string       `json:"toolCallId,omitempty"` // in a tool's message
 
-	verbatim verbatim
+	toolCalls []ToolCall // in a message that Response.Message made
+	verbatim  verbatim
+}
+
+// Size returns the bytes of the message's text.
+func (m Message) Size() int {
+	size := len(m.Content.String())
+	for _, call := range m.toolCalls {
+		size += len(call.Arguments)
+	}
+	return size
 }
 
 // A Tool is a function that the model may call.
@@ -67,11 +75,17 @@ type Response struct {
 }
 
 // Message returns the answer as the next request must hold it. Some providers refuse a history without their own additions to it.
-func (r Response) Message() Message {
-	return Message{Role: RoleAssistant, Content: r.Text, ToolCalls: r.ToolCalls, verbatim: r.verbatim}
+func (r Response) Message(pass privacy.Pass) Message {
+	calls := slices.Clone(r.ToolCalls)
+	for i, call := range calls {
+		if calls[i].Arguments = pass.Text(call.Arguments).String(); !json.Valid([]byte(calls[i].Arguments)) {
+			calls[i].Arguments = "{}" // providers refuse a history with broken arguments
+		}
+	}
+	return Message{Role: RoleAssistant, Content: pass.Text(r.Text), toolCalls: calls, verbatim: r.verbatim}
 }
 
-// Chat redacts a request and sends it, under the same opt-ins and caps as ghost text.
+// Chat sends a request, under the same opt-ins and caps as ghost text.
 func (c *Client) Chat(ctx context.Context, r Request) (Response, error) {
 	if len(r.Tools) > 0 && c.endpoint.lent {
 		return Response{}, &Error{Reason: Failed, Message: "A model that the editor lends cannot use tools. Choose another provider."}
@@ -83,33 +97,18 @@ func (c *Client) Chat(ctx context.Context, r Request) (Response, error) {
 	}
 	ctx, cancel := c.within(ctx, r.Timeout)
 	defer cancel()
-	r.Messages = rewrite(r.Messages, redact.Text)
 	response, err := c.ask(ctx, r)
 	c.logFailure(err)
 	return response, err
 }
 
-// rewrite returns a copy of messages with all their text edited.
-func rewrite(messages []Message, edit func(string) string) []Message {
-	messages = slices.Clone(messages)
-	for i := range messages {
-		m := &messages[i]
-		m.Content, m.ToolCalls = edit(m.Content), slices.Clone(m.ToolCalls)
-		for j, call := range m.ToolCalls {
-			if m.ToolCalls[j].Arguments = edit(call.Arguments); !json.Valid([]byte(m.ToolCalls[j].Arguments)) {
-				m.ToolCalls[j].Arguments = "{}" // providers refuse a history with broken arguments
-			}
-		}
-	}
-	return messages
-}
-
 // withoutKey hides the endpoint's own key, which may look like no secret that redaction knows.
 func withoutKey(messages []Message, key string) []Message {
-	if len(key) < len(redact.Mark) { // a placeholder, such as "ollama"
-		return messages
+	messages = slices.Clone(messages)
+	for i := range messages {
+		messages[i].Content = messages[i].Content.Without(key)
 	}
-	return rewrite(messages, strings.NewReplacer(key, redact.Mark).Replace)
+	return messages
 }
 
 func (c *Client) logFailure(err error) {

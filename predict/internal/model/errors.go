@@ -6,7 +6,7 @@ import (
 	"time"
 	"unicode"
 
-	"predict-lsp/context/redact"
+	"predict-lsp/predict/internal/privacy"
 )
 
 // The reasons for which a request is not sent.
@@ -56,12 +56,15 @@ func Explain(err error) (reason, message string) {
 func quote(text, key string) string {
 	const read, kept = 4096, 200
 	if key != "" {
-		text = strings.ReplaceAll(text, key, redact.Mark)
+		text = strings.ReplaceAll(text, key, privacy.Mark)
 	}
-	words := strings.FieldsFunc(redact.Text(text[:min(len(text), read)]), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+	words := strings.FieldsFunc(privacy.Masked(text[:min(len(text), read)]), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
 	letters := []rune(strings.Join(words, " "))
 	if len(letters) > kept {
 		return string(letters[:kept]) + "…"
 	}
 	return strings.TrimRight(string(letters), ".")
 }
+
+// ErrWithheld is the answer to a question about a turn that may not be sent.
+var ErrWithheld = &Error{Reason: Private, Message: "The last turn was incognito or has been forgotten, so no model is asked."}

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"predict-lsp/context/brief"
 	"predict-lsp/context/chat"
 	"predict-lsp/internal/modeltest"
 	"predict-lsp/internal/settings"
@@ -74,7 +73,7 @@ func TestAProvidersKeyGoesOnlyToThatProvider(t *testing.T) {
 
 func TestTheKeyIsOnlyEverAHeader(t *testing.T) {
 	const key = "plain-words-nobody-would-guess"
-	in := brief.Input{Turns: []chat.Turn{{Role: chat.User, Content: "is " + key + " right?"}, {Role: chat.Assistant, Content: "No."}}}
+	in := briefOf([]chat.Turn{{Role: chat.User, Content: "is " + key + " right?"}, {Role: chat.Assistant, Content: "No."}})
 	for _, reply := range []modeltest.Reply{modeltest.Error(401, "\x1b[2Jwrong: "+key), modeltest.Reset(), {Body: key}} {
 		server := modeltest.InMemory(t, reply)
 		var seen bytes.Buffer

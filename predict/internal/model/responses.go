@@ -40,11 +40,11 @@ func inputItems(messages []Message) (items []any) {
 			}
 			continue
 		case m.Role == RoleTool:
-			items = append(items, map[string]string{"type": "function_call_output", "call_id": m.ToolCallID, "output": m.Content})
-		case m.Content != "":
-			items = append(items, map[string]string{"role": m.Role, "content": m.Content})
+			items = append(items, map[string]string{"type": "function_call_output", "call_id": m.ToolCallID, "output": m.Content.String()})
+		case m.Content.String() != "":
+			items = append(items, map[string]string{"role": m.Role, "content": m.Content.String()})
 		}
-		for _, call := range m.ToolCalls {
+		for _, call := range m.toolCalls {
 			items = append(items, map[string]string{"type": "function_call", "call_id": call.ID, "name": call.Name, "arguments": call.Arguments})
 		}
 	}

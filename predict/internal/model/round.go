@@ -10,8 +10,8 @@ import (
 	"strings"
 	"sync"
 
-	"predict-lsp/context/brief"
 	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/privacy"
 	"predict-lsp/predict/internal/similar"
 )
 
@@ -26,14 +26,17 @@ type Round struct {
 }
 
 // Predict samples the next prompt. It fails only if no sample is answered or ctx is cancelled.
-func (c *Client) Predict(ctx context.Context, in brief.Input) (Round, error) {
+func (c *Client) Predict(ctx context.Context, in privacy.Brief) (Round, error) {
 	return c.Continue(ctx, in, "")
 }
 
 // Continue asks how typed goes on. The candidates begin with typed.
-func (c *Client) Continue(ctx context.Context, in brief.Input, typed string) (Round, error) {
+func (c *Client) Continue(ctx context.Context, in privacy.Brief, typed string) (Round, error) {
 	if refusal := c.refusal(c.usualModel()); refusal != nil {
 		return Round{}, refusal
+	}
+	if in.Private() {
+		return Round{}, ErrWithheld
 	}
 	ctx, cancel := c.within(ctx, 0)
 	defer cancel()
@@ -95,7 +98,7 @@ func (c *Client) sample(ctx context.Context, request Request, n int) ([]Response
 
 // judge has a second model choose. Its choice comes first, and its refusal of all drops them.
 // A judge that fails or rambles changes nothing.
-func (c *Client) judge(ctx context.Context, in brief.Input, round *Round) {
+func (c *Client) judge(ctx context.Context, in privacy.Brief, round *Round) {
 	request, listed := c.judgeRequest(in, round.Clusters)
 	response, err := c.ask(ctx, request)
 	round.Usage = round.Usage.Plus(response.Usage)

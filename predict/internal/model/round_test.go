@@ -14,12 +14,17 @@ import (
 	"predict-lsp/internal/modeltest"
 	"predict-lsp/internal/settings"
 	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/privacy"
 )
 
-var turn = brief.Input{Turns: []chat.Turn{
+var turn = briefOf([]chat.Turn{
 	{Role: chat.User, Content: "fix the parser"},
 	{Role: chat.Assistant, Content: "I fixed the parser. Shall I add tests?"},
-}}
+})
+
+func briefOf(turns []chat.Turn) privacy.Brief {
+	return privacy.Blank().Past(chat.Conversation{Turns: turns}).Brief(len(turns), brief.Input{})
+}
 
 // connect returns a client of the server that takes three samples, with its settings changed by change if that is not nil.
 func connect(t *testing.T, server *modeltest.Server, change func(*settings.Settings)) *Client {
@@ -164,10 +169,11 @@ func TestJudge(t *testing.T) {
 }
 
 func TestEveryRequestFitsAndMatchesItsPreview(t *testing.T) {
-	var in brief.Input
+	var turns []chat.Turn
 	for i := range 60 {
-		in.Turns = append(in.Turns, chat.Turn{Role: []chat.Role{chat.User, chat.Assistant}[i%2], Content: strings.Repeat("<漢> \"x\"\n", 300) + "END"})
+		turns = append(turns, chat.Turn{Role: []chat.Role{chat.User, chat.Assistant}[i%2], Content: strings.Repeat("<漢> \"x\"\n", 300) + "END"})
 	}
+	in := briefOf(turns)
 	for _, limit := range []int{2048, 6000} {
 		for _, typed := range []string{"", strings.Repeat("<>", 900)} {
 			server := modeltest.InMemory(t, modeltest.Text(strings.Repeat("<a> ", 200), strings.Repeat("<b> ", 200), strings.Repeat("<c> ", 200)))
@@ -192,7 +198,7 @@ func TestEveryRequestFitsAndMatchesItsPreview(t *testing.T) {
 
 func TestCompactBriefSendsNoCode(t *testing.T) {
 	server := modeltest.InMemory(t)
-	in := brief.Input{Turns: []chat.Turn{turn.Turns[0], {Role: chat.Assistant, Content: "I fixed the parser.\n```go\nfunc secretSauce() {}\n```\n"}}}
+	in := briefOf([]chat.Turn{turn.Input().Turns[0], {Role: chat.Assistant, Content: "I fixed the parser.\n```go\nfunc secretSauce() {}\n```\n"}})
 	if _, err := connect(t, server, func(s *settings.Settings) { s.Brief = "compact" }).Predict(t.Context(), in); err != nil {
 		t.Fatal(err)
 	}
@@ -207,8 +213,8 @@ func TestChatCarriesToolsAndRedacts(t *testing.T) {
 	reply.Text = "<think>hm</think>It mentions <think> tags."
 	server := modeltest.InMemory(t, reply)
 	messages := []Message{
-		{Role: RoleAssistant, ToolCalls: []ToolCall{{ID: "1", Name: "find", Arguments: `{"text":"` + secret + `"}`}}},
-		{Role: RoleTool, ToolCallID: "1", Content: secret},
+		Response{ToolCalls: []ToolCall{{ID: "1", Name: "find", Arguments: `{"text":"` + secret + `"}`}}}.Message(turn.Pass),
+		{Role: RoleTool, ToolCallID: "1", Content: turn.Text(secret)},
 	}
 	response, err := connect(t, server, nil).Chat(t.Context(), Request{
 		Model: "strong", Messages: messages, MaxTokens: 500, JSON: true, Tools: []Tool{{Name: "read", Parameters: `{"type":"object"}`}},
@@ -218,7 +224,6 @@ func TestChatCarriesToolsAndRedacts(t *testing.T) {
 	}
 	same(t, response.ToolCalls, []ToolCall{{ID: "call_1", Name: "read", Arguments: `{"path":"a.go"}`}})
 	same(t, response.Text, "It mentions <think> tags.")
-	same(t, messages[1].Content, secret)
 	body := server.Requests()[0].Body
 	same(t, strings.Contains(body, "hunter2"), false)
 	same(t, gjson.Get(body, "[model,max_tokens,response_format.type,tools.0.function.parameters.type,messages.1.tool_call_id]").Raw,

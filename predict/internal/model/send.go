@@ -13,7 +13,7 @@ import (
 	"predict-lsp/predict/internal/candidate"
 )
 
-// ask sends a request that is already redacted. It tries again only when a fault shows what to change:
+// ask sends a request. It tries again only when a fault shows what to change:
 // the light model for the one named, an expired key for a new one, or a field that this model refuses.
 func (c *Client) ask(ctx context.Context, r Request) (Response, error) {
 	if c.endpoint.oneAtATime {

@@ -34,14 +34,14 @@ func wireMessages(messages []Message) []map[string]any {
 		received := gjson.Parse(m.verbatim.message)
 		fields := additions(received, "content", "tool_calls")
 		fields["role"] = m.Role
-		if m.Content != "" || len(m.ToolCalls) == 0 {
-			fields["content"] = m.Content
+		if m.Content.String() != "" || len(m.toolCalls) == 0 {
+			fields["content"] = m.Content.String()
 		}
 		if m.Role == RoleTool {
 			fields["tool_call_id"] = m.ToolCallID
 		}
-		if len(m.ToolCalls) > 0 {
-			fields["tool_calls"] = wireCalls(m.ToolCalls, received.Get("tool_calls").Array())
+		if len(m.toolCalls) > 0 {
+			fields["tool_calls"] = wireCalls(m.toolCalls, received.Get("tool_calls").Array())
 		}
 		wire[i] = fields
 	}

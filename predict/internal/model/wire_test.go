@@ -11,7 +11,7 @@ import (
 )
 
 func asking(question string) Request {
-	return Request{Messages: []Message{{Role: RoleUser, Content: question}}}
+	return Request{Messages: []Message{{Role: RoleUser, Content: turn.Text(question)}}}
 }
 
 // callATool has the model call a tool and hear its result, and returns the last answer.
@@ -23,7 +23,7 @@ func callATool(t *testing.T, client *Client, model string) Response {
 	if err != nil || len(first.ToolCalls) != 1 {
 		t.Fatalf("got %+v, %v", first, err)
 	}
-	r.Messages = append(r.Messages, first.Message(), Message{Role: RoleTool, ToolCallID: first.ToolCalls[0].ID})
+	r.Messages = append(r.Messages, first.Message(turn.Pass), Message{Role: RoleTool, ToolCallID: first.ToolCalls[0].ID})
 	last, err := client.Chat(t.Context(), r)
 	if err != nil {
 		t.Fatal(err)

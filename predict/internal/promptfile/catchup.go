@@ -12,21 +12,21 @@ import (
 
 // CatchUp learns what was sent to the agent in the conversation of a scene.
 func (l *Log) CatchUp(s *scene.Scene) {
-	if s.Private {
+	if s.Shared.Private() {
 		return
 	}
 	path := l.Path
 	l.memory.WithStore(func(kept *store.Store) {
-		l.memory.Loop.Spawn("catch up on a log", func() { l.learn(kept, path, l.Mapped != "") })
+		l.memory.Loop.Spawn("catch up on a log", func() { l.learn(kept, path, s.ID, l.Mapped != "") })
 	})
 }
 
 // learn is for a job.
-func (l *Log) learn(kept *store.Store, path string, mapped bool) {
+func (l *Log) learn(kept *store.Store, path, conversation string, mapped bool) {
 	if mapped && tracked(l.ctx, path) {
 		return
 	}
-	if err := logs.CatchUp(l.ctx, kept, []string{path}, l.markers); err != nil && l.ctx.Err() == nil {
+	if err := logs.CatchUp(l.ctx, kept, l.memory.Gate, path, conversation, l.markers); err != nil && l.ctx.Err() == nil {
 		l.memory.Log.Warn("catching up on the agent's log", "cause", err)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"predict-lsp/context/transcript"
+	"predict-lsp/internal/project"
 )
 
 // AgentFolder returns the folder of the agent that opened a prompt file, or "" for any other document.
@@ -21,7 +22,7 @@ func AgentFolder(path string, workspace []string, earlier string) string {
 	switch {
 	case !recognised && !inTempFolder(path):
 		return ""
-	case len(workspace) == 0 || slices.ContainsFunc(workspace, func(folder string) bool { return Inside(folder, path) }):
+	case len(workspace) == 0 || slices.ContainsFunc(workspace, func(folder string) bool { return project.Inside(folder, path) }):
 		cwd, _ := os.Getwd() // the editor's, which it has from the agent
 		return cwd
 	case !recognised || len(workspace) == 1:
@@ -31,12 +32,6 @@ func AgentFolder(path string, workspace []string, earlier string) string {
 	default:
 		return folderWithNewestLog(host, workspace)
 	}
-}
-
-// Inside reports whether path is spelt as being in folder.
-func Inside(folder, path string) bool {
-	relative, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(relative)
 }
 
 func inTempFolder(path string) bool {
@@ -108,5 +103,5 @@ func withHome(path string) string {
 func linksOut(root, path string) bool {
 	target, err := filepath.EvalSymlinks(path)
 	root, _ = filepath.EvalSymlinks(root)
-	return err == nil && !Inside(root, target)
+	return err == nil && !project.Inside(root, target)
 }

@@ -26,21 +26,23 @@ const (
 
 // pending is what a prompt file showed. Its editor exits before the prompt is sent, so the next launch settles it.
 type pending struct {
-	Log    string
+	Log    string `privacy:"id"`
 	Mapped bool   // by the transcripts setting
-	Anchor string // of the conversation at that time
+	Anchor string `privacy:"id"` // of the conversation at that time
 	Offers []session.Offer
 	Asked  bool // a model had answered
 }
 
 // KeepPending stores what was shown in a scene, for the next launch to settle and catch up on. asked says that a model had answered.
 func (l *Log) KeepPending(s *scene.Scene, screen *session.Screen, asked bool) {
-	if l.Path == "" || s.Private {
+	if l.Path == "" || s.Shared.Private() {
 		return
 	}
 	l.settled.Then(func() { // or it would replace a note that has not been read
 		place := store.Place{Kind: pendingKind, Project: s.Root, Conversation: s.ID}
-		note := pending{l.Path, l.Mapped != "", anchorOf(s.Turns), screen.Unsettled(), asked}
+		// An offer begins with what was typed, which may have been pasted.
+		offers := slices.DeleteFunc(screen.Unsettled(), func(o session.Offer) bool { return s.Shared.Derived(o.Text).String() == "" })
+		note := s.Shared.Note(pending{l.Path, l.Mapped != "", anchorOf(s.Turns), offers, asked})
 		l.memory.WithStore(func(kept *store.Store) { kept.PutNote(place, note, keptPendings) })
 	})
 }
@@ -55,7 +57,7 @@ type sequel struct {
 // What they showed at this same prompt goes back on screen.
 func (l *Log) SettlePending(s *scene.Scene, screen *session.Screen, settled func(conversation string, verdicts []session.Verdict)) {
 	m := l.memory
-	if s.Private {
+	if s.Shared.Private() {
 		l.settled.Fire()
 		return
 	}
@@ -88,7 +90,7 @@ func (l *Log) sequels(kept *store.Store, s *scene.Scene) (found []sequel) {
 		turns := s.Turns
 		if note.Conversation != s.ID {
 			turns = turnsSince(l.ctx, note, l.markers)
-			if l.learn(kept, note.Value.Log, note.Value.Mapped); l.ctx.Err() != nil {
+			if l.learn(kept, note.Value.Log, note.Conversation, note.Value.Mapped); l.ctx.Err() != nil {
 				continue // it is left for the next launch
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"predict-lsp/files"
 	"predict-lsp/internal/settings"
 	"predict-lsp/predict/internal/guard"
+	"predict-lsp/predict/internal/privacy"
 )
 
 const voiceLines = 5
@@ -23,12 +24,12 @@ type Person interface {
 // Given is what a box knows when a turn ends.
 type Given struct {
 	chat.Conversation
-	Key      string      // see [Key]
-	Shared   []chat.Turn // those of Turns that may be stored or sent
-	Private  bool        // nothing more of this conversation may be
-	Reopens  bool        // the editor exits before the prompt is sent, and may be opened on this turn again
-	Folder   string      // the part of Root that the person opened
-	Commands []string    // those that the client says exist
+	Key      string         // see [Key]
+	Shared   privacy.Shared // what of it may be stored or sent
+	Reopens  bool           // the editor exits before the prompt is sent, and may be opened on this turn again
+	Tree     string         // the working tree of the project, whose id is Root
+	Folder   string         // the part of Tree that the person opened
+	Commands []string       // those that the client says exist
 	Settings *settings.Settings
 	Person   Person
 }

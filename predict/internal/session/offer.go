@@ -11,11 +11,11 @@ import (
 // An Offer is a candidate that the client was given.
 type Offer struct {
 	rank.Entry
-	ID    string
-	Empty bool // it was offered before the first key
-	Seen  bool // it was the ghost text, not just an alternative
-	Taken bool // whole or in part
-	Saved int  // keystrokes: the characters taken, less the key that took them each time
+	ID    string `privacy:"id"`
+	Empty bool   // it was offered before the first key
+	Seen  bool   // it was the ghost text, not just an alternative
+	Taken bool   // whole or in part
+	Saved int    // keystrokes: the characters taken, less the key that took them each time
 
 	from, at  int // bytes typed when it was first offered, and bytes of it that are typed or taken
 	dismissed bool

@@ -1,21 +1,25 @@
 package session
 
 import (
+	"cmp"
 	"strings"
+	"time"
 
 	"predict-lsp/context/chat"
 )
 
 // A Composer tells the prompts this person sent from turns that merely appeared.
 type Composer struct {
-	text   string // the last thing written at the prompt
-	before int    // how many prompts preceded it
+	text    string // the last thing written at the prompt
+	before  int    // how many prompts preceded it
+	typedAt time.Time
+	sentAt  time.Time // of a chat document's last prompt, which is seen to be sent only once a reply follows
 }
 
 // Typed notes an edit made at the prompt that follows turns.
 func (c *Composer) Typed(text string, turns []chat.Turn) {
 	if text = strings.TrimSpace(text); text != "" {
-		c.text, c.before = text, len(promptsOf(turns))
+		c.text, c.before, c.typedAt = text, len(promptsOf(turns)), time.Now()
 	}
 }
 
@@ -45,12 +49,15 @@ func (c *Composer) Answered(turns []chat.Turn) []int {
 	}
 	// The next marker may have been begun by hand before it was recognised, so the prompt can be a line shorter.
 	rest, composed := strings.CutPrefix(c.text, strings.TrimSpace(turns[at].Content))
-	*c = Composer{}
+	*c = Composer{sentAt: c.typedAt}
 	if !composed || rest != "" && !strings.HasPrefix(strings.TrimLeft(rest, " \t"), "\n") {
 		return nil
 	}
 	return []int{at}
 }
+
+// SentAt returns when the prompts that were last reported were sent.
+func (c *Composer) SentAt() time.Time { return cmp.Or(c.sentAt, time.Now()) }
 
 func promptsOf(turns []chat.Turn) []int {
 	var at []int

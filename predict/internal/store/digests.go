@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"predict-lsp/context/chat"
-	"predict-lsp/context/redact"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/digest"
+	"predict-lsp/predict/internal/privacy"
 )
 
 // An exchange is a prompt and its digest.
@@ -24,21 +24,23 @@ type storedDigest struct {
 	Gaps   []string `json:"gaps,omitempty"`
 }
 
-func exchangeOf(sent Sent, d candidate.Digest) exchange {
-	stored := storedDigest{Goal: redact.Text(d.Goal), Result: redact.Text(d.Result)}
+func exchangeOf(pass privacy.Pass, sent Sent, d candidate.Digest) exchange {
+	stored := storedDigest{Goal: pass.Derived(d.Goal).String(), Result: pass.Derived(d.Result).String()}
 	for _, gap := range d.Gaps {
-		stored.Gaps = append(stored.Gaps, redact.Text(gap))
+		if gap = pass.Derived(gap).String(); gap != "" {
+			stored.Gaps = append(stored.Gaps, gap)
+		}
 	}
 	body, _ := json.Marshal(stored) // strings always encode
 	return exchange{sent, body}
 }
 
-// lastPromptsStart returns the index of the first turn that has a digest.
-func lastPromptsStart(turns []chat.Turn) int {
+// lastPromptsStart returns the index of the first of the last n prompts.
+func lastPromptsStart(turns []chat.Turn, n int) int {
 	prompts := 0
 	for i, turn := range slices.Backward(turns) {
 		if turn.Role == chat.User {
-			if prompts++; prompts == digest.Kept {
+			if prompts++; prompts == n {
 				return i
 			}
 		}
@@ -46,17 +48,18 @@ func lastPromptsStart(turns []chat.Turn) int {
 	return 0
 }
 
-// SaveDigests sums up the last exchanges of c, whose turns must not change afterwards. Call it when a reply ends.
+// SaveDigests sums up the last exchanges of a conversation. Call it when a reply ends.
 // Only remembered prompts get a digest, and a retried one keeps its row.
 // The replies also help to recognise these prompts if the conversation's log is imported later.
-func (s *Store) SaveDigests(c chat.Conversation) {
+func (s *Store) SaveDigests(shared privacy.Shared) {
 	s.enqueue(func() func(*writer) error {
-		exchanges := threadOf(c, lastPromptsStart(c.Turns), func([]chat.Turn) string { return "" }).lastExchanges()
+		turns := shared.Turns()
+		exchanges := threadOf(shared, lastPromptsStart(turns, digest.Kept), len(turns), noCue).lastExchanges()
 		return func(w *writer) error {
 			for _, e := range exchanges {
 				err := w.exec(`UPDATE sightings SET answer = coalesce(nullif(?, 0), answer), next = coalesce(nullif(?, 0), next)
 					WHERE id = (SELECT max(id) FROM sightings WHERE slot = ?)`,
-					w.vault.blind(e.Key.Answer), w.vault.blind(e.Key.Next), w.vault.blind(e.Key.Slot))
+					w.vault.blind(e.key.Answer), w.vault.blind(e.key.Next), w.vault.blind(e.key.Slot))
 				if err != nil {
 					return err
 				}
@@ -66,17 +69,19 @@ func (s *Store) SaveDigests(c chat.Conversation) {
 	})
 }
 
+func noCue([]chat.Turn) string { return "" }
+
 func (w *writer) putDigests(exchanges []exchange) error {
 	conversations := map[int64]bool{}
 	for _, e := range exchanges {
-		prompt, err := w.promptAt(e.Key.Slot)
+		prompt, err := w.promptAt(e.key.Slot)
 		if err != nil {
 			return err
 		}
-		if prompt == 0 || w.holdsErased(e.Project, e.body) {
+		if prompt == 0 || w.holdsErased(e.about.Project, e.body) {
 			continue
 		}
-		conversation := w.vault.blindText(e.Conversation)
+		conversation := w.vault.blindText(e.about.Conversation)
 		conversations[conversation] = true
 		if err := w.exec("REPLACE INTO digests VALUES (?, ?, ?)", prompt, conversation, w.vault.seal(e.body)); err != nil {
 			return err

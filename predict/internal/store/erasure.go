@@ -5,12 +5,15 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"predict-lsp/predict/internal/privacy"
 )
 
 // An erasure recognises a forgotten text without holding it, so that a log read later cannot bring it back.
 // It ends when the person sends the text again.
 type erasure struct {
-	id int64
+	id      int64
+	folding int // see the table
 	storedErasure
 }
 
@@ -20,9 +23,6 @@ type storedErasure struct {
 	Project hash // 0 for every project
 	Time    int64
 }
-
-// folded is the form in which texts are compared when forgetting.
-func folded(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
 
 const printBase = 0x9e3779b97f4a7c15
 
@@ -34,9 +34,26 @@ func printOf(text string) (sum uint64) {
 	return sum
 }
 
-func (e erasure) covers(project, foldedText string) bool {
+// covering returns the erasures that a text of some project holds.
+func covering(erasures []erasure, project, text string) (found []erasure) {
+	if len(erasures) == 0 {
+		return nil
+	}
+	folded := privacy.Folded(text)
+	for _, e := range erasures {
+		if e.Project != 0 && e.Project != hashOf(project) {
+			continue
+		}
+		if e.covers(folded) || e.folding == 1 && e.covers(strings.ToLower(strings.Join(strings.Fields(text), " "))) {
+			found = append(found, e)
+		}
+	}
+	return found
+}
+
+func (e erasure) covers(foldedText string) bool {
 	n := int(e.Length)
-	if n > len(foldedText) || e.Project != 0 && e.Project != hashOf(project) {
+	if n > len(foldedText) {
 		return false
 	}
 	leaving := uint64(1)
@@ -51,15 +68,16 @@ func (e erasure) covers(project, foldedText string) bool {
 }
 
 func (w *writer) readErasures() error {
-	bodies, err := w.bodies("erasures")
-	for id, body := range bodies {
-		e := erasure{id: id}
-		if _, err := binary.Decode(body, binary.BigEndian, &e.storedErasure); err != nil || e.Length <= 0 {
+	var e erasure
+	var sealed []byte
+	return each(w, "SELECT id, folding, body FROM erasures", nil, []any{&e.id, &e.folding, &sealed}, func() error {
+		body, err := w.vault.unseal(sealed)
+		if _, short := binary.Decode(body, binary.BigEndian, &e.storedErasure); err != nil || short != nil || e.Length <= 0 {
 			return errDamaged
 		}
 		w.erasures = append(w.erasures, e)
-	}
-	return err
+		return nil
+	})
 }
 
 func (w *writer) erase(foldedText, project string) error {
@@ -71,39 +89,38 @@ func (w *writer) erase(foldedText, project string) error {
 	if err != nil {
 		return err
 	}
-	return w.exec("INSERT INTO erasures VALUES (NULL, ?)", w.vault.seal(body))
+	return w.exec("INSERT INTO erasures VALUES (NULL, ?, 2)", w.vault.seal(body))
 }
 
 // holdsErased reports whether a JSON document holds a forgotten text.
 func (w *writer) holdsErased(project string, document []byte) bool {
-	return len(w.erasures) > 0 && anyString(document, func(text string) bool {
-		text = folded(text)
-		return slices.ContainsFunc(w.erasures, func(e erasure) bool { return e.covers(project, text) })
-	})
+	return len(w.erasures) > 0 && slices.ContainsFunc(stringsIn(document), func(text string) bool { return covering(w.erasures, project, text) != nil })
 }
 
 // admit reports whether a prompt not seen before may be remembered, and ends the erasures that it outdates.
-func (w *writer) admit(sent Sent) (bool, error) {
-	if len(w.erasures) == 0 {
-		return true, nil
+// previous is the remembered prompt before it, or 0.
+func (w *writer) admit(sent Sent, previous int64) (bool, error) {
+	if swept, err := w.sweptAway(sent, previous); swept || err != nil {
+		return false, err
 	}
-	text := folded(sent.Text)
-	timeIsKnown := sent.Key.Live || sent.Key.Moment != 0
-	var outdated []int64
-	for _, e := range w.erasures {
-		if !e.covers(sent.Project, text) {
-			continue
-		}
-		if !timeIsKnown || sent.Time.UnixMilli() < e.Time {
-			return false, nil
-		}
-		outdated = append(outdated, e.id)
+	outdated := covering(w.erasures, sent.about.Project, sent.text.String())
+	timeIsKnown := sent.key.Live || sent.key.Moment != 0
+	if slices.ContainsFunc(outdated, func(e erasure) bool { return !timeIsKnown || sent.before(time.UnixMilli(e.Time)) }) {
+		return false, nil
 	}
-	for _, id := range outdated {
-		if err := w.exec("DELETE FROM erasures WHERE id = ?", id); err != nil {
+	for _, e := range outdated {
+		if err := w.exec("DELETE FROM erasures WHERE id = ?", e.id); err != nil {
 			return false, err
 		}
 	}
-	w.erasures = slices.DeleteFunc(w.erasures, func(e erasure) bool { return slices.Contains(outdated, e.id) })
+	w.erasures = slices.DeleteFunc(w.erasures, func(e erasure) bool { return slices.Contains(outdated, e) })
 	return true, nil
+}
+
+// before reports whether the prompt was sent before t. A live one that states only the second gets the benefit of it.
+func (s Sent) before(t time.Time) bool {
+	if s.key.Live && s.stated.Nanosecond() == 0 {
+		return s.about.Time.Before(t) || s.stated.Add(time.Second).Before(t)
+	}
+	return s.stated.Before(t)
 }

@@ -45,6 +45,10 @@ func unwritable(err error) bool {
 	return codeOf(err) == codes.SQLITE_READONLY || codeOf(err) == codes.SQLITE_CANTOPEN
 }
 
+func isFull(err error) bool {
+	return codeOf(err) == codes.SQLITE_FULL || codeOf(err) == codes.SQLITE_IOERR
+}
+
 func codeOf(err error) int {
 	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
 		return failure.Code() & 0xff

@@ -19,7 +19,7 @@ func filled(t *testing.T, command []string) string {
 	dir := t.TempDir()
 	s := open(t, Options{Dir: dir, KeyCommand: command})
 	follow(s, talk("conversation", "rename Zanzibar", "Renamed Mombasa."), today)
-	s.PutNote(Place{Kind: "summary", Project: "/app"}, "about Nairobi", 1)
+	s.PutNote(Place{Kind: "summary", Project: "/app"}, noteOf("about Nairobi"), 1)
 	closeStore(t, s)
 	return dir
 }

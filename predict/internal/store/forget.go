@@ -2,46 +2,39 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
-	"strings"
+	"maps"
+	"slices"
+	"time"
 )
-
-// A Selection picks prompts. The zero value picks all.
-type Selection struct {
-	Text    string // held anywhere in the prompt, whatever the case and spacing
-	Project string
-}
-
-// Picks reports whether text, kept for a project, is selected.
-func (s Selection) Picks(project, text string) bool {
-	return (s.Project == "" || s.Project == project) && (s.Text == "" || strings.Contains(folded(text), folded(s.Text)))
-}
 
 // Forget removes the selected prompts and what was derived from them, from the file's bytes too,
 // and tells running servers. It returns how many prompts went.
 func (s *Store) Forget(ctx context.Context, selection Selection) (int, error) {
 	s.queue.settle(ctx)
+	picker, err := s.picker(ctx, selection)
+	if err != nil {
+		return 0, err
+	}
 	var count int
-	err := s.writeNow(ctx, func(w *writer) (err error) {
-		if count, err = w.forgetPrompts(selection); err != nil {
+	err = s.writeNow(ctx, func(w *writer) (err error) {
+		f := forgetting{writer: w, picker: picker, conversations: map[string]bool{}, texts: map[string]bool{}}
+		if count, err = f.prompts(); err != nil {
 			return err
 		}
-		switch {
-		case selection.Text != "":
-			err = w.forgetText(selection)
-		case selection.Project != "":
-			project := w.vault.blindText(selection.Project)
-			if err = w.exec("DELETE FROM notes WHERE project = ?", project); err == nil {
-				err = w.exec("DELETE FROM results WHERE project = ?", project)
-			}
-		default: // the days stay, or forgetting would reset the daily caps
-			err = w.exec("DELETE FROM notes; DELETE FROM results; DELETE FROM spending")
+		if selection.Text != "" {
+			err = f.text()
+		} else {
+			err = f.everythingElse()
+		}
+		if err == nil {
+			err = w.sweep(anything)
 		}
 		if err != nil {
 			return err
 		}
-		w.announce = true
-		return w.exec("UPDATE vault SET forgettings = forgettings + 1")
+		return w.relearn()
 	})
 	if err != nil {
 		return 0, s.explain(err)
@@ -52,54 +45,100 @@ func (s *Store) Forget(ctx context.Context, selection Selection) (int, error) {
 	return count, nil
 }
 
-func (w *writer) forgetPrompts(selection Selection) (int, error) {
+type forgetting struct {
+	*writer
+	picker
+	conversations map[string]bool // that have lost something
+	texts         map[string]bool // by which prompts were found
+}
+
+func (f forgetting) prompts() (int, error) {
 	var ids []int64
-	conversations := map[string]bool{}
-	err := w.vault.eachPrompt(w, "id > ?", 0, func(r row) error {
-		if selection.Picks(r.Project, r.Text) {
-			ids, conversations[r.Conversation] = append(ids, r.id), true
+	err := f.vault.eachPrompt(f, "id > ?", 0, func(r row) error {
+		if text, found := f.finds(r.Text); found && f.holds(r.Project) {
+			ids, f.conversations[r.Conversation], f.texts[text] = append(ids, r.id), true, true
 		}
 		return nil
 	})
+	if err == nil {
+		err = f.deleteRows("prompts", ids)
+	}
 	if err != nil {
 		return 0, err
 	}
-	for _, id := range ids {
-		if err := w.exec("DELETE FROM prompts WHERE id = ?", id); err != nil {
-			return 0, err
-		}
-	}
-	delete(conversations, "")
+	delete(f.conversations, "")
 	// A summary or a follow-up may say the same in other words.
-	for conversation := range conversations {
-		if err := w.exec("DELETE FROM notes WHERE conversation = ?", w.vault.blindText(conversation)); err != nil {
+	for conversation := range f.conversations {
+		if err := f.exec("DELETE FROM notes WHERE conversation = ?", f.vault.blindText(conversation)); err != nil {
 			return 0, err
 		}
 	}
-	return len(ids), w.exec("DELETE FROM digests WHERE prompt NOT IN (SELECT id FROM prompts)")
+	return len(ids), f.exec("DELETE FROM digests WHERE prompt NOT IN (SELECT id FROM prompts)")
 }
 
-// forgetText removes the digests and notes that quote the text, in any project.
-func (w *writer) forgetText(selection Selection) error {
-	text := folded(selection.Text)
+// text removes the digests and notes that quote the text, in any project, and keeps it from coming back.
+func (f forgetting) text() error {
 	for _, table := range []string{"digests", "notes"} {
-		bodies, err := w.bodies(table)
+		bodies, err := f.bodies(table)
 		if err != nil {
 			return err
 		}
-		for id, body := range bodies {
-			if !anyString(body, func(held string) bool { return strings.Contains(folded(held), text) }) {
-				continue
-			}
-			if err := w.exec("DELETE FROM "+table+" WHERE rowid = ?", id); err != nil {
+		maps.DeleteFunc(bodies, func(_ int64, body []byte) bool { return !f.findsAny(stringsIn(body)) })
+		if err := f.deleteRows(table, slices.Collect(maps.Keys(bodies))); err != nil {
+			return err
+		}
+	}
+	for _, form := range f.quote.Forms() {
+		f.texts[form] = true
+	}
+	delete(f.texts, "")
+	projects := []string{""}
+	if f.projects != nil {
+		projects = slices.Collect(maps.Keys(f.projects))
+	}
+	for text := range f.texts {
+		for _, project := range projects {
+			if err := f.erase(text, project); err != nil {
 				return err
 			}
 		}
 	}
-	if text == "" {
+	return nil
+}
+
+// everythingElse removes all that is kept of the selected projects, or of all, besides prompts and digests.
+func (f forgetting) everythingElse() error {
+	err := f.vault.eachNote(f, func(_ int64, _ string, _ time.Time, note storedNote) error {
+		if f.holds(note.Project) && note.Conversation != "" {
+			f.conversations[note.Conversation] = true
+		}
 		return nil
+	})
+	if err != nil {
+		return err
 	}
-	return w.erase(text, selection.Project)
+	var scopes []hash
+	for conversation := range f.conversations {
+		scopes = append(scopes, conversationScope(conversation))
+	}
+	if f.projects == nil { // the days stay, or forgetting would reset the daily caps
+		scopes, err = append(scopes, everything), f.exec("DELETE FROM notes; DELETE FROM results; DELETE FROM spending")
+	}
+	for project := range f.projects {
+		for _, table := range []string{"notes", "results"} {
+			if err := f.exec("DELETE FROM "+table+" WHERE project = ?", f.vault.blindText(project)); err != nil {
+				return err
+			}
+		}
+		scopes = append(scopes, projectScope(project))
+	}
+	if err == nil {
+		err = f.dropStrays(f.holds)
+	}
+	if err != nil {
+		return err
+	}
+	return f.sweep(scopes...)
 }
 
 // scrub rewrites the file and empties its write-ahead log, where deleted text would otherwise linger.
@@ -107,8 +146,12 @@ func (s *Store) scrub(ctx context.Context) error {
 	if s.path == "" || s.options.ReadOnly {
 		return nil
 	}
+	return scrub(ctx, s.db)
+}
+
+func scrub(ctx context.Context, db *sql.DB) error {
 	err := whileBusy(ctx, func() error {
-		_, err := s.db.ExecContext(ctx, "VACUUM")
+		_, err := db.ExecContext(ctx, "VACUUM")
 		return err
 	})
 	if err != nil {
@@ -117,7 +160,7 @@ func (s *Store) scrub(ctx context.Context) error {
 	return whileBusy(ctx, func() error {
 		var blocked bool
 		var frames, moved int
-		if err := s.db.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&blocked, &frames, &moved); err != nil || !blocked {
+		if err := db.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&blocked, &frames, &moved); err != nil || !blocked {
 			return err
 		}
 		return errLocked

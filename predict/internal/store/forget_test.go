@@ -14,8 +14,8 @@ func TestForgottenTextLeavesTheDiskAndStaysAway(t *testing.T) {
 	server := open(t, Options{Dir: dir})
 	c := talk("a", "rename Zanzibar", "Renamed Zanzibar.", "commit", "I committed the Zanzibar change.")
 	follow(server, c, today)
-	server.PutNote(Place{Kind: "starter", Project: "/app", Conversation: "other"}, []string{"test Zanzibar"}, 30)
-	server.PutNote(Place{Kind: "summary", Project: "/app", Conversation: "a"}, "an island was renamed", 30)
+	server.PutNote(Place{Kind: "starter", Project: "/app", Conversation: "other"}, noteOf([]string{"test Zanzibar"}), 30)
+	server.PutNote(Place{Kind: "summary", Project: "/app", Conversation: "a"}, noteOf("an island was renamed"), 30)
 	if texts(t, server); !onDisk(t, dir, "anzibar") || !onDisk(t, dir, "island") {
 		t.Fatal("the text never reached the disk")
 	}
@@ -27,8 +27,8 @@ func TestForgottenTextLeavesTheDiskAndStaysAway(t *testing.T) {
 		t.Error("forgotten text is on disk")
 	}
 
-	server.SaveDigests(c)
-	server.PutNote(Place{Kind: "starter"}, "test Zanzibar", 30)
+	server.SaveDigests(share(c))
+	server.PutNote(Place{Kind: "starter"}, noteOf("test Zanzibar"), 30)
 	if got, want := importLog(t, server, c, true), (Tally{Known: 1, Forgotten: 1}); got != want {
 		t.Errorf("importing again gave %+v, want %+v", got, want)
 	}
@@ -49,7 +49,7 @@ func TestForgetProjectAndAll(t *testing.T) {
 	app, site := talk("a", "deploy the app", "Deployed."), talk("b", "build the site", "Built.")
 	site.Root = "/site"
 	for _, project := range []string{"/app", "/site"} {
-		s.PutNote(Place{Kind: "starter", Project: project}, "start in "+project, 30)
+		s.PutNote(Place{Kind: "starter", Project: project}, noteOf("start in "+project), 30)
 		s.Record(candidate.Result{Project: project, Outcome: candidate.Accepted})
 	}
 	importLog(t, s, app, true)

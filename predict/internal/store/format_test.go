@@ -11,10 +11,13 @@ import (
 	"predict-lsp/predict/internal/candidate"
 )
 
+// released is the newest format that a release has written.
+const released = 1
+
 // The files in testdata were written by the release that introduced their version, and never change.
 // Each holds the conversation below, imported, with "Zanzibar" then forgotten, and one note, outcome and job.
 func TestEveryReleasedFormatStillOpens(t *testing.T) {
-	for version := 1; version <= Version; version++ {
+	for version := 1; version <= released; version++ {
 		for kind, command := range map[string][]string{"plain": nil, "encrypted": keyCommand("fixture")} {
 			name := fmt.Sprintf("v%d-%s.db", version, kind)
 			t.Run(name, func(t *testing.T) {
@@ -42,7 +45,7 @@ func TestEveryReleasedFormatStillOpens(t *testing.T) {
 
 func checkFixture(t *testing.T, s *Store) {
 	t.Helper()
-	history := must(s.History(t.Context()))(t)
+	history := must(s.History(t.Context(), Selection{}))(t)
 	want := candidate.Prompt{Text: "提交", Previous: "run the tests", Cue: "reply", Project: "/app", Host: "pi", Conversation: "a", Time: today}
 	if len(history) != 2 || !cmp.Equal(history[1].Prompt, want) || history[0].Digest.Result != "All pass." {
 		t.Errorf("history: %+v", history)

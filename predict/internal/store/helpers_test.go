@@ -2,12 +2,14 @@ package store
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
 	"time"
 
 	"predict-lsp/context/chat"
+	"predict-lsp/predict/internal/privacy"
 )
 
 var today = time.Date(2026, 6, 1, 12, 0, 0, 0, time.UTC)
@@ -40,22 +42,49 @@ func follow(s *Store, c chat.Conversation, now time.Time) {
 	for i, turn := range c.Turns {
 		sofar := c
 		if sofar.Turns = c.Turns[:i+1]; turn.Role == chat.User {
-			s.Add(Live(sofar, i, cue, now)...)
+			s.Add(Live(share(sofar), i, i+1, cue, now)...)
 		} else {
-			s.SaveDigests(sofar)
+			s.SaveDigests(share(sofar))
 		}
 	}
 }
 
 func importLog(t testing.TB, s *Store, c chat.Conversation, named bool) Tally {
 	t.Helper()
-	log := s.Import(Log{Path: c.ID, Modified: today}, cue)
-	for _, turn := range c.Turns {
-		if err := log.Take(t.Context(), c, named, turn); err != nil {
-			t.Fatal(err)
+	return readLog(t, s, c, named, true)
+}
+
+// readLog is an import if it was asked for, and otherwise a catch-up.
+func readLog(t testing.TB, s *Store, c chat.Conversation, named, asked bool) (tally Tally) {
+	t.Helper()
+	err := s.Importing(t.Context(), privacy.Blank(), asked, func(batch Batch) (err error) {
+		log := batch.Import(Log{Path: c.ID, Modified: today}, cue)
+		for _, turn := range c.Turns {
+			if err := log.Take(t.Context(), c, named, turn); err != nil {
+				return err
+			}
 		}
+		tally, err = log.Finish(t.Context())
+		return err
+	})
+	return must(tally, err)(t)
+}
+
+func share(c chat.Conversation) privacy.Shared { return privacy.Blank().Past(c) }
+
+func noteOf(value any) privacy.Note { return share(chat.Conversation{}).Note(value) }
+
+// TestMain keeps the person's own settings, which can make a project incognito, out of the tests.
+func TestMain(m *testing.M) {
+	home, err := os.MkdirTemp("", "home")
+	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "AppData"} {
+		err = errors.Join(err, os.Setenv(name, home))
 	}
-	return must(log.Finish(t.Context()))(t)
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(home)
+	m.Run()
 }
 
 func must[T any](value T, err error) func(testing.TB) T {

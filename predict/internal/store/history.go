@@ -3,23 +3,30 @@ package store
 import (
 	"context"
 	"database/sql"
-	"encoding/binary"
+	"slices"
 	"time"
 
-	"predict-lsp/context/redact"
+	"predict-lsp/context/chat"
+	"predict-lsp/internal/project"
 	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/privacy"
 )
 
 // A Kept is a remembered prompt, with its digest if it has one.
 type Kept struct {
-	Sent
+	candidate.Prompt
+	Key    Key
 	Digest *candidate.Digest
 }
 
-// History returns everything that is remembered of each prompt, oldest first.
-func (s *Store) History(ctx context.Context) ([]Kept, error) {
+// History returns everything that is remembered of each selected prompt, oldest first.
+func (s *Store) History(ctx context.Context, selection Selection) ([]Kept, error) {
+	picker, err := s.picker(ctx, selection)
+	if err != nil {
+		return nil, err
+	}
 	var history []Kept
-	err := s.read(ctx, func(tx *sql.Tx) error {
+	err = s.read(ctx, func(tx *sql.Tx) error {
 		digests, err := s.digestsByPrompt(tx)
 		if err != nil {
 			return err
@@ -27,10 +34,7 @@ func (s *Store) History(ctx context.Context) ([]Kept, error) {
 		history = nil
 		places := map[int64]int{}
 		return s.vault.eachPrompt(tx, "id > ?", 0, func(r row) error {
-			kept := Kept{Sent: Sent{Prompt: r.Prompt}, Digest: digests[r.id]}
-			if _, err := binary.Decode(r.body, binary.BigEndian, &kept.Key); err != nil {
-				return errDamaged
-			}
+			kept := Kept{r.Prompt, r.key(), digests[r.id]}
 			kept.Key.After = 0
 			if i, found := places[r.previous]; found {
 				kept.Previous, kept.Key.After = history[i].Text, history[i].Key.Slot
@@ -40,21 +44,75 @@ func (s *Store) History(ctx context.Context) ([]Kept, error) {
 			return nil
 		})
 	})
+	history = slices.DeleteFunc(history, func(k Kept) bool {
+		texts := []string{k.Text}
+		if d := k.Digest; d != nil && selection.Derived {
+			texts = append(append(texts, d.Goal, d.Result), d.Gaps...)
+		}
+		return !picker.holds(k.Project) || !picker.findsAny(texts)
+	})
 	return oldestFirst(history, func(k *Kept) time.Time { return k.Time }), err
 }
 
-// Restore remembers what another store's [Store.History] returned.
-func (s *Store) Restore(ctx context.Context, history []Kept) (Tally, error) {
+// AllNotes returns every text of each selected note, oldest first.
+func (s *Store) AllNotes(ctx context.Context, selection Selection) ([]Note[[]string], error) {
+	picker, err := s.picker(ctx, selection)
+	if err != nil {
+		return nil, err
+	}
+	var notes []Note[[]string]
+	err = s.read(ctx, func(tx *sql.Tx) error {
+		notes = nil
+		return s.vault.eachNote(tx, func(_ int64, kind string, at time.Time, stored storedNote) error {
+			texts := slices.DeleteFunc(append(stringsIn(stored.Value), stored.Name), func(text string) bool { return text == "" })
+			if slices.Sort(texts); len(texts) > 0 && picker.holds(stored.Project) && picker.findsAny(texts) {
+				notes = append(notes, Note[[]string]{Place{Kind: kind, Project: stored.Project, Conversation: stored.Conversation}, at, slices.Compact(texts)})
+			}
+			return nil
+		})
+	})
+	return notes, err
+}
+
+// Restore remembers what another store's [Store.History] returned. likenesses describe its projects, by their folders there.
+func (b Batch) Restore(ctx context.Context, history []Kept, likenesses map[string]project.Likeness) (Tally, error) {
+	here, err := b.store.place(ctx, likenesses)
+	if err != nil {
+		return Tally{}, err
+	}
+	// The times are another machine's, so only a project's settings can withhold a prompt.
+	type origin struct{ conversation, project string }
+	judges := map[origin]*privacy.Log{}
+	for i := range history {
+		kept := &history[i]
+		if id, found := here[kept.Project]; found {
+			kept.Project = id
+		}
+		from := origin{kept.Conversation, kept.Project}
+		if judges[from] == nil {
+			judges[from] = b.gate.Read(chat.Conversation{ID: kept.Conversation, Root: kept.Project}, "")
+		}
+		judges[from].Withholds(kept.Project, chat.Turn{Role: chat.User, Content: kept.Text})
+	}
 	var prompts []Sent
 	var digests []exchange
+	var withheld Tally
 	for _, kept := range history {
-		if kept.Text = redact.Text(typedText(kept.Text)); kept.Text == "" {
+		pass := judges[origin{kept.Conversation, kept.Project}].Pass
+		sent := Sent{text: pass.Prompt(kept.Text), about: kept.Prompt, key: kept.Key, stated: kept.Time, asked: b.asked}
+		if pass.Private() {
+			withheld.Withheld++
+		}
+		if sent.about.Text = ""; sent.text.String() == "" {
 			continue
 		}
-		prompts = append(prompts, kept.Sent)
-		if kept.Digest != nil {
-			digests = append(digests, exchangeOf(kept.Sent, *kept.Digest))
+		if prompts = append(prompts, sent); kept.Digest != nil {
+			digests = append(digests, exchangeOf(pass, sent, *kept.Digest))
 		}
 	}
-	return s.addInBatches(ctx, prompts, func(w *writer) error { return w.putDigests(digests) })
+	for from, judge := range judges {
+		b.found(from.conversation, judge.Pass)
+	}
+	tally, err := b.store.addInBatches(ctx, prompts, func(w *writer) error { return w.putDigests(digests) })
+	return tally.Plus(withheld), err
 }

@@ -18,11 +18,10 @@ type sighting struct {
 	first, precise                     bool // not stored
 }
 
-func (w *writer) sightingOf(sent Sent) sighting {
-	k := sent.Key
+func (w *writer) sightingOf(k Key, at time.Time) sighting {
 	return sighting{
 		slot: w.vault.blind(k.Slot), moment: w.vault.blind(k.Moment), script: w.vault.blind(k.Script),
-		answer: w.vault.blind(k.Answer), next: w.vault.blind(k.Next), time: sent.Time.UnixMilli(),
+		answer: w.vault.blind(k.Answer), next: w.vault.blind(k.Next), time: at.UnixMilli(),
 		timed: k.Moment != 0, live: k.Live, named: k.Named, first: k.First, precise: k.Precise,
 	}
 }
@@ -81,7 +80,15 @@ const (
 )
 
 // recognise returns the earlier sighting of the same send, if there is one.
-func (w *writer) recognise(s sighting) (old sighting, found bool, err error) {
+func (w *writer) recognise(sent Sent) (old sighting, found bool, err error) {
+	old, found, err = w.match(w.sightingOf(sent.key, sent.about.Time))
+	if found || err != nil || sent.plain == (Key{}) {
+		return old, found, err
+	}
+	return w.match(w.sightingOf(sent.plain, sent.about.Time))
+}
+
+func (w *writer) match(s sighting) (old sighting, found bool, err error) {
 	var likely []sighting
 	fields := []any{&old.id, &old.prompt, &old.slot, &old.moment, &old.script, &old.answer, &old.next,
 		&old.time, &old.timed, &old.live, &old.named, &old.paired}

@@ -1,13 +1,13 @@
 package store
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
 	"time"
 
-	"predict-lsp/context/redact"
+	"predict-lsp/predict/internal/privacy"
 )
 
 // A Place is where a note is kept. Any part but the kind may be empty.
@@ -15,7 +15,9 @@ type Place struct {
 	Kind         string
 	Project      string
 	Conversation string // forgetting one of its prompts also removes the note
-	Name         string
+	Name         string // only its hash is kept
+
+	stored int64 // that hash, in a place that was read
 }
 
 // A Note is a value that was kept, and where.
@@ -26,31 +28,34 @@ type Note[T any] struct {
 }
 
 type storedNote struct {
+	Project      string          `json:"project,omitempty"`
 	Conversation string          `json:"conversation,omitempty"`
-	Name         string          `json:"name,omitempty"`
+	Name         string          `json:"name,omitempty"` // only in format 1
 	Value        json.RawMessage `json:"value"`
 }
 
 func (v vault) address(p Place) []any {
-	return []any{p.Kind, v.blindText(p.Project), v.blindText(p.Conversation), v.blindText(p.Name)}
+	return []any{p.Kind, v.blindText(p.Project), v.blindText(p.Conversation), cmp.Or(p.stored, v.blindText(p.Name))}
 }
 
 const atPlace = " WHERE kind = ? AND project = ? AND conversation = ? AND name = ?"
 
-// PutNote keeps value as JSON, with its strings redacted, in place of what was there.
+// PutNote keeps a note in place of what was there.
 // Of the notes of that kind in that project, only the newest keep are left.
-func (s *Store) PutNote(place Place, value any, keep int) {
-	raw, err := json.Marshal(value)
-	if err != nil {
-		s.options.Log.Error("cannot encode a note", "kind", place.Kind, "error", err)
+func (s *Store) PutNote(place Place, note privacy.Note, keep int) {
+	if note.JSON() == nil {
 		return
 	}
 	now := time.Now()
 	s.enqueue(func() func(*writer) error {
-		body, _ := json.Marshal(storedNote{place.Conversation, redact.Text(place.Name), mapStrings(raw, redact.Text)}) // valid JSON stays valid
+		body, _ := json.Marshal(storedNote{Project: place.Project, Conversation: place.Conversation, Value: note.JSON()}) // valid JSON stays valid
 		return func(w *writer) error {
 			address := w.vault.address(place)
-			if w.holdsErased(place.Project, body) {
+			// What was made before a forget may say the forgotten in other words.
+			if forgot, err := w.swept(anything); err != nil || note.MadeBefore(forgot) {
+				return err
+			}
+			if w.holdsErased(place.Project, note.JSON()) {
 				return w.exec("DELETE FROM notes"+atPlace, address...)
 			}
 			if err := w.exec("REPLACE INTO notes VALUES (NULL, ?, ?, ?, ?, ?, ?)", append(address, now.UnixMilli(), w.vault.seal(body))...); err != nil {
@@ -87,14 +92,14 @@ func readNotes[T any](ctx context.Context, s *Store, place Place, condition stri
 	var notes []Note[T]
 	err := s.read(ctx, func(tx *sql.Tx) error {
 		notes = nil
-		var millis int64
+		var name, millis int64
 		var sealed []byte
-		return each(tx, "SELECT time, body FROM notes"+condition, args, []any{&millis, &sealed}, func() error {
+		return each(tx, "SELECT name, time, body FROM notes"+condition, args, []any{&name, &millis, &sealed}, func() error {
 			var stored storedNote
 			if body, err := s.vault.unseal(sealed); err != nil || json.Unmarshal(body, &stored) != nil {
 				return errDamaged
 			}
-			note := Note[T]{Place: Place{place.Kind, place.Project, stored.Conversation, stored.Name}, Time: time.UnixMilli(millis)}
+			note := Note[T]{Place: Place{Kind: place.Kind, Project: place.Project, Conversation: stored.Conversation, stored: name}, Time: time.UnixMilli(millis)}
 			if json.Unmarshal(stored.Value, &note.Value) == nil {
 				notes = append(notes, note)
 			}
@@ -104,39 +109,25 @@ func readNotes[T any](ctx context.Context, s *Store, place Place, condition stri
 	return notes, err
 }
 
-// mapStrings rewrites the string values of a JSON document.
-func mapStrings(document []byte, rewrite func(string) string) []byte {
-	var walk func(value any) any
-	walk = func(value any) any {
-		switch value := value.(type) {
-		case string:
-			return rewrite(value)
-		case []any:
-			for i := range value {
-				value[i] = walk(value[i])
-			}
-		case map[string]any:
-			for name := range value {
-				value[name] = walk(value[name])
-			}
-		}
-		return value
-	}
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(document))
-	decoder.UseNumber() // a float would round a 64-bit hash
-	if decoder.Decode(&value) != nil {
-		return []byte("null")
-	}
-	rewritten, _ := json.Marshal(walk(value)) // what was decoded can be encoded
-	return rewritten
-}
-
-// anyString reports whether a string value of a JSON document passes test.
-func anyString(document []byte, test func(string) bool) (passed bool) {
-	mapStrings(document, func(text string) string {
-		passed = passed || test(text)
+// stringsIn returns the string values of a JSON document.
+func stringsIn(document []byte) (texts []string) {
+	privacy.MapStrings(document, func(text string) string {
+		texts = append(texts, text)
 		return text
 	})
-	return passed
+	return texts
+}
+
+// eachNote visits every note. Those of format 1 do not name their project.
+func (v vault) eachNote(from source, visit func(id int64, kind string, at time.Time, note storedNote) error) error {
+	var id, millis int64
+	var kind string
+	var sealed []byte
+	return each(from, "SELECT id, kind, time, body FROM notes ORDER BY id", nil, []any{&id, &kind, &millis, &sealed}, func() error {
+		var stored storedNote
+		if body, err := v.unseal(sealed); err != nil || json.Unmarshal(body, &stored) != nil {
+			return errDamaged
+		}
+		return visit(id, kind, time.UnixMilli(millis), stored)
+	})
 }

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"embed"
 	"errors"
 	"fmt"
 	"net/url"
@@ -13,12 +12,9 @@ import (
 )
 
 // Version is the store's format. Each file in migrations raises it by one, and none changes once released.
-const Version = 1
+const Version = 2
 
 const applicationID = 0x70726564 // "pred"
-
-//go:embed migrations/*.sql
-var migrations embed.FS
 
 var (
 	errNotCreated = errors.New("the store has no tables yet")
@@ -51,6 +47,8 @@ func (s *Store) open(ctx context.Context) error {
 	return s.unlock(ctx, key)
 }
 
+const forWriting = "mode=rw&_txlock=immediate&_pragma=secure_delete(1)&_pragma=synchronous(normal)"
+
 func (s *Store) openForWriting(ctx context.Context) error {
 	if err := os.MkdirAll(s.options.Dir, 0o700); err != nil {
 		return err
@@ -66,17 +64,17 @@ func (s *Store) openForWriting(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := s.connect("mode=rw&_txlock=immediate&_pragma=secure_delete(1)&_pragma=synchronous(normal)"); err != nil {
+	if s.db, err = s.connect(forWriting); err != nil {
 		return err
 	}
 	return whileBusy(ctx, func() error {
-		if version, err := versionOf(ctx, s.db); err != nil || version == Version {
+		if version, err := versionOf(ctx, s.db); err != nil || version > 0 {
 			return err
 		}
 		if _, err := s.db.ExecContext(ctx, "PRAGMA journal_mode = WAL"); err != nil {
 			return err
 		}
-		return s.migrate(ctx)
+		return s.migrate(ctx, s.db)
 	})
 }
 
@@ -96,8 +94,8 @@ func (s *Store) openForReading(ctx context.Context) error {
 		access = "mode=ro"
 	}
 	var version int
-	attempt := func(access string) error {
-		if err := s.connect(access); err != nil {
+	attempt := func(access string) (err error) {
+		if s.db, err = s.connect(access); err != nil {
 			return err
 		}
 		s.db.SetMaxIdleConns(0)
@@ -117,18 +115,17 @@ func (s *Store) openForReading(ctx context.Context) error {
 	return err
 }
 
-func (s *Store) connect(access string) error {
+func (s *Store) connect(access string) (*sql.DB, error) {
 	path, err := filepath.Abs(s.path)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	address := url.URL{
 		Scheme:   "file",
 		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
 		RawQuery: access + "&_pragma=busy_timeout(100)&_pragma=temp_store(memory)",
 	}
-	s.db, err = sql.Open("sqlite", address.String())
-	return err
+	return sql.Open("sqlite", address.String())
 }
 
 type querier interface {
@@ -149,36 +146,6 @@ func versionOf(ctx context.Context, db querier) (int, error) {
 		return 0, errors.New("it is another program's database, and was left as it is; move it aside")
 	}
 	return version, nil
-}
-
-func (s *Store) migrate(ctx context.Context) error {
-	tx, err := s.db.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	defer rollBack(tx)
-	from, err := versionOf(ctx, tx) // another process may have got here first
-	if err != nil || from == Version {
-		return err
-	}
-	for version := from + 1; version <= Version; version++ {
-		script, err := migrations.ReadFile(fmt.Sprintf("migrations/%03d.sql", version))
-		if err != nil {
-			return err
-		}
-		if _, err := tx.ExecContext(ctx, string(script)); err != nil {
-			return err
-		}
-	}
-	if from == 0 {
-		if _, err := tx.ExecContext(ctx, "INSERT INTO vault VALUES (?, NULL, 0)", randomBytes(keySize)); err != nil {
-			return err
-		}
-	}
-	if _, err := tx.ExecContext(ctx, fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, Version)); err != nil {
-		return err
-	}
-	return tx.Commit()
 }
 
 // Check reads the whole file and reports damage. It runs by itself before the first write.

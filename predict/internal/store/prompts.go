@@ -17,22 +17,23 @@ type Tally struct {
 	New       int
 	Known     int
 	Forgotten int // these stay forgotten
+	Withheld  int // they were sent while incognito or off
 }
 
 // Plus returns the sum of two tallies.
 func (t Tally) Plus(other Tally) Tally {
-	return Tally{t.New + other.New, t.Known + other.Known, t.Forgotten + other.Forgotten}
+	return Tally{t.New + other.New, t.Known + other.Known, t.Forgotten + other.Forgotten, t.Withheld + other.Withheld}
 }
 
 // Add remembers prompts that the caller has itself learnt, so [Store.Watch] does not report them back.
 // If one of them was forgotten, Watch has the caller learn everything anew.
 func (s *Store) Add(prompts ...Sent) {
 	relearnt := s.news.relearnings()
-	s.enqueueWrite(func(w *writer) error {
+	s.push(change{prompts: prompts, write: func(w *writer) error {
 		tally, err := w.add(prompts, func(id int64) { w.own = append(w.own, added{id, relearnt}) })
 		w.refused = w.refused || tally.Forgotten > 0
 		return err
-	})
+	}})
 }
 
 func (w *writer) add(prompts []Sent, stored func(id int64)) (Tally, error) {
@@ -40,18 +41,18 @@ func (w *writer) add(prompts []Sent, stored func(id int64)) (Tally, error) {
 	var lastSlot hash
 	var last int64
 	for _, sent := range prompts {
-		s := w.sightingOf(sent)
-		old, seen, err := w.recognise(s)
+		s := w.sightingOf(sent.key, sent.about.Time)
+		old, seen, err := w.recognise(sent)
 		if err != nil {
 			return tally, err
 		}
 		if seen {
 			if err = w.seeAgain(s, old); err == nil {
-				s.prompt, err = number(w, "SELECT id FROM prompts WHERE id = ?", old.prompt)
+				s.prompt, err = w.remembered(old.prompt)
 			}
 		} else {
-			if sent.Key.After != lastSlot {
-				last, err = w.promptAt(sent.Key.After)
+			if sent.key.After != lastSlot {
+				last, err = w.promptAt(sent.key.After)
 			}
 			if err == nil {
 				s.prompt, err = w.addNew(sent, s, last)
@@ -69,16 +70,21 @@ func (w *writer) add(prompts []Sent, stored func(id int64)) (Tally, error) {
 			w.announce = true
 			stored(s.prompt)
 		}
-		lastSlot, last = sent.Key.Slot, s.prompt
+		lastSlot, last = sent.key.Slot, s.prompt
 	}
 	return tally, nil
 }
 
-// addNew returns 0 for a prompt that holds text the person has since told the store to forget.
+// remembered returns id, or 0 if that prompt was forgotten.
+func (w *writer) remembered(id int64) (int64, error) {
+	return number(w, "SELECT id FROM prompts WHERE id = ?", id)
+}
+
+// addNew returns 0 for a prompt that the person has since told the store to forget.
 func (w *writer) addNew(sent Sent, s sighting, previous int64) (int64, error) {
-	allowed, err := w.admit(sent)
+	allowed, err := w.admit(sent, previous)
 	if err == nil && allowed {
-		s.prompt, err = w.insert("INSERT INTO prompts VALUES (NULL, ?, ?, ?)", s.time, previous, w.vault.seal(encode(sent)))
+		s.prompt, err = w.insert("INSERT INTO prompts VALUES (NULL, ?, ?, ?)", s.time, previous, w.vault.seal(encode(sent.key, sent.Prompt())))
 	}
 	if err != nil {
 		return 0, err
@@ -87,12 +93,12 @@ func (w *writer) addNew(sent Sent, s sighting, previous int64) (int64, error) {
 }
 
 // A body is the key, then the project, host, conversation, cue and text with a zero byte between them.
-func encode(sent Sent) []byte {
-	body := sent.Key.bytes()
-	for _, field := range []string{sent.Project, sent.Host, sent.Conversation, sent.Cue} {
+func encode(key Key, p candidate.Prompt) []byte {
+	body := key.bytes()
+	for _, field := range []string{p.Project, p.Host, p.Conversation, p.Cue} {
 		body = append(append(body, strings.ReplaceAll(field, "\x00", "")...), 0)
 	}
-	return append(body, sent.Text...)
+	return append(body, p.Text...)
 }
 
 var keyBytes = binary.Size(Key{})
@@ -122,6 +128,27 @@ type row struct {
 	candidate.Prompt
 	id, previous int64
 	body         []byte
+}
+
+func (r row) key() (k Key) {
+	_, _ = binary.Decode(r.body, binary.BigEndian, &k) // a body that gave a prompt is long enough
+	return k
+}
+
+// rewritePrompts stores anew those that edit changes, and returns how many that was.
+func (w *writer) rewritePrompts(edit func(*row)) (int, error) {
+	bodies := map[int64][]byte{}
+	err := w.vault.eachPrompt(w, "id > ?", 0, func(r row) error {
+		before := r.Prompt
+		if edit(&r); r.Prompt != before {
+			bodies[r.id] = encode(r.key(), r.Prompt)
+		}
+		return nil
+	})
+	if err != nil {
+		return 0, err
+	}
+	return len(bodies), w.replaceBodies("prompts", bodies)
 }
 
 // eachPrompt visits the prompts that meet a condition, in the order they were stored.
@@ -165,6 +192,7 @@ func (s *Store) promptsAfter(tx *sql.Tx, after int64, skip map[int64]bool) ([]ca
 	if err != nil {
 		return nil, err
 	}
+	projects := s.projectIDs()
 	prompts, texts := make([]candidate.Prompt, 0, count), make(map[int64]string, count)
 	if after > 0 {
 		err = s.vault.eachPrompt(tx, "id IN (SELECT previous FROM prompts WHERE id > ?1 AND previous <= ?1)", after, func(r row) error {
@@ -177,6 +205,7 @@ func (s *Store) promptsAfter(tx *sql.Tx, after int64, skip map[int64]bool) ([]ca
 	}
 	err = s.vault.eachPrompt(tx, "id > ?", after, func(r row) error {
 		if texts[r.id], r.Previous = r.Text, texts[r.previous]; !skip[r.id] {
+			r.Project = projects.of(r.Project)
 			prompts = append(prompts, r.Prompt)
 		}
 		return nil

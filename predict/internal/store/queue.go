@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"sync"
 	"time"
+
+	"predict-lsp/predict/internal/privacy"
 )
 
 const (
@@ -12,11 +14,19 @@ const (
 	closingTime  = 2 * time.Second // how long Close waits for a lock
 )
 
-// A change is a queued write. It is called once, outside any transaction, to do its slow preparation.
-type change func() func(*writer) error
+// A change is a queued write.
+type change struct {
+	prepare func(*change) // if set, it is called once, outside any transaction, to do the slow part and fill in the rest
+	write   func(*writer) error
+
+	// These are for when it cannot be saved before the end.
+	prompts []Sent
+	purge   *privacy.Purge
+}
 
 type queue struct {
-	wake chan struct{}
+	wake   chan struct{}
+	purged map[hash]bool // the secrets that a change has been made for; only its goroutine uses this
 
 	mu      sync.Mutex
 	waiting []change
@@ -24,7 +34,7 @@ type queue struct {
 	failure error         // why earlier changes are still unsaved
 }
 
-func (s *Store) enqueue(c change) {
+func (s *Store) push(c change) {
 	if s.options.ReadOnly || s.closed.Err() != nil {
 		return
 	}
@@ -38,9 +48,11 @@ func (s *Store) enqueue(c change) {
 	nudge(q.wake)
 }
 
-func (s *Store) enqueueWrite(write func(*writer) error) {
-	s.enqueue(func() func(*writer) error { return write })
+func (s *Store) enqueue(prepare func() func(*writer) error) {
+	s.push(change{prepare: func(c *change) { c.write = prepare() }})
 }
+
+func (s *Store) enqueueWrite(write func(*writer) error) { s.push(change{write: write}) }
 
 // settle waits until all that is queued has been tried.
 func (q *queue) settle(ctx context.Context) {
@@ -81,7 +93,7 @@ func (q *queue) lastFailure() error {
 
 // drainQueue saves changes as they come. A lock is waited out; after any other failure the next change tries again.
 func (s *Store) drainQueue() {
-	var unsaved []func(*writer) error
+	var unsaved []change
 	var retry <-chan time.Time
 	lastGood := time.Now()
 	for closing := false; !closing; {
@@ -94,8 +106,13 @@ func (s *Store) drainQueue() {
 		if len(unsaved) == 0 {
 			lastGood = time.Now()
 		}
-		for _, prepare := range s.queue.take() {
-			unsaved = append(unsaved, prepare())
+		for _, c := range s.queue.take() {
+			if c.prepare != nil {
+				c.prepare(&c)
+			}
+			if c.write != nil {
+				unsaved = append(unsaved, c)
+			}
 		}
 		unsaved = unsaved[max(0, len(unsaved)-longestQueue):]
 		err := s.explain(s.save(unsaved, closing))
@@ -103,6 +120,8 @@ func (s *Store) drainQueue() {
 		switch {
 		case err == nil:
 			unsaved = nil
+		case closing:
+			err = s.putAside(unsaved, err)
 		case isBusy(err) && time.Since(lastGood) < patience:
 			retry = time.After(20 * time.Millisecond)
 		case isBusy(err):
@@ -115,8 +134,8 @@ func (s *Store) drainQueue() {
 	}
 }
 
-func (s *Store) save(writes []func(*writer) error, closing bool) (err error) {
-	if len(writes) == 0 {
+func (s *Store) save(changes []change, closing bool) (err error) {
+	if len(changes) == 0 {
 		return nil
 	}
 	defer func() {
@@ -125,8 +144,8 @@ func (s *Store) save(writes []func(*writer) error, closing bool) (err error) {
 		}
 	}()
 	all := func(w *writer) error {
-		for _, write := range writes {
-			if err := write(w); err != nil {
+		for _, c := range changes {
+			if err := c.write(w); err != nil {
 				return err
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 
 	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/privacy"
 )
 
 // Record keeps the outcome of one suggestion.
@@ -68,7 +69,7 @@ type Calibration struct {
 var fitPlace = Place{Kind: "fit"}
 
 // SetFit replaces the fit.
-func (s *Store) SetFit(fit Fit) { s.PutNote(fitPlace, fit, 1) }
+func (s *Store) SetFit(fit Fit) { s.PutNote(fitPlace, privacy.Figures(fit), 1) }
 
 // Calibration returns the fit, and the record of the model's latest suggestions.
 func (s *Store) Calibration(ctx context.Context) (Calibration, error) {

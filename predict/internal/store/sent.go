@@ -6,20 +6,34 @@ import (
 	"encoding/binary"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"predict-lsp/context/chat"
 	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/privacy"
 )
 
 // opening is how many bytes of a reply identify it. A reply that is still growing keeps its opening.
 const opening = 160
 
-// Sent is a redacted prompt, with the evidence that tells it from another with the same text.
+// Sent is a prompt that the gate has cleared, with the evidence that tells it from another with the same text.
 type Sent struct {
-	candidate.Prompt
-	Key Key
+	text   privacy.Kept
+	about  candidate.Prompt // without its text
+	key    Key
+	plain  Key       // its Slot and Moment with no secret removed, which is how it was known before a rule for that secret came
+	stated time.Time // when its turn says that it was sent, if that is to be believed
+	asked  bool      // the person asked for it to be imported
 }
+
+// Prompt returns what there is to learn.
+func (s Sent) Prompt() candidate.Prompt {
+	p := s.about
+	p.Text = s.text.String()
+	return p
+}
+
+// Slot is the same for every sighting of the prompt in its conversation.
+func (s Sent) Slot() Key { return Key{Slot: s.key.Slot} }
 
 // A hash stands for some text. Zero means unknown.
 type hash uint64
@@ -64,28 +78,22 @@ func ParseKey(text string) (k Key, ok bool) {
 // A Cue describes the reply at the end of turns.
 type Cue func(turns []chat.Turn) string
 
-// Live returns the prompts in c.Turns[from:], which the person has just sent. Pastes are left out.
-func Live(c chat.Conversation, from int, cue Cue, now time.Time) []Sent {
-	var prompts []Sent
-	for _, sent := range threadOf(c, from, cue).takePrompts(true) {
-		sent.Key.Live, sent.Time = true, now
-		prompts = append(prompts, sent)
+// Live returns the prompts among a conversation's turns from one index to another, which the person sent at a given time.
+// Pastes and withheld prompts are left out.
+func Live(shared privacy.Shared, from, to int, cue Cue, at time.Time) []Sent {
+	prompts := threadOf(shared, from, to, cue).takePrompts(true)
+	for i := range prompts {
+		p := &prompts[i]
+		if p.key.Moment == 0 || at.Sub(p.stated) > longestDelay {
+			p.stated = at
+		}
+		p.key.Live, p.about.Time = true, at
 	}
 	return prompts
 }
 
-// typedText is empty for a paste.
-func typedText(prompt string) string {
-	text := strings.TrimSpace(candidate.Asked(prompt))
-	if len(text) > utf8.UTFMax*candidate.LongestTyped {
-		return ""
-	}
-	text = strings.ToValidUTF8(strings.ReplaceAll(text, "\r\n", "\n"), string(utf8.RuneError))
-	if utf8.RuneCountInString(text) > candidate.LongestTyped {
-		return ""
-	}
-	return text
-}
+// longestDelay bounds how late a client can tell of a prompt. A turn that states an older time has a wrong one.
+const longestDelay = 24 * time.Hour
 
 func openingOf(reply string) string {
 	var words strings.Builder

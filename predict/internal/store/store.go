@@ -1,5 +1,5 @@
 // Package store keeps what predict-lsp remembers in one SQLite file, which several processes share.
-// Text is redacted on the way in, and encrypted if the person has set a key command.
+// It takes text only from the privacy gate, and encrypts it if the person has set a key command.
 // Methods that take no context are queued and never wait for the disk.
 package store
 
@@ -24,9 +24,11 @@ const fileName = "store.db"
 type Options struct {
 	Dir        string
 	KeyCommand []string
-	ReadOnly   bool // create nothing, and drop every write; a store that does not exist is empty
+	ReadOnly   bool     // create nothing, and drop every write; a store that does not exist is empty
+	Folders    []string // the workspace, in which projects that came with an export are looked for
 	Log        *slog.Logger
 	OnFailure  func(error) // told once, from another goroutine, when queued writes cannot be saved
+	OnLoss     func(error) // told on opening that an earlier process could not save its prompts
 }
 
 // A Store is safe for concurrent use.
@@ -35,6 +37,9 @@ type Store struct {
 	path    string // empty in memory
 	options Options
 	vault   vault
+
+	outdated error    // why it is still in an older format, and so can only be read
+	found    sync.Map // the folder of a project on another machine, to its id on this one
 
 	sound    atomic.Bool // the file passed its check
 	damaged  atomic.Bool // nothing more may be written
@@ -66,6 +71,8 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 		}
 		return nil, s.explain(err)
 	}
+	s.takeUpUnsaved(ctx)
+	s.Recognise(ctx, options.Folders...)
 	s.workers.Go(s.drainQueue)
 	return s, nil
 }
@@ -76,7 +83,7 @@ func Use(ctx context.Context, config settings.Settings, readOnly bool, use func(
 	if err != nil {
 		return fmt.Errorf("cannot tell where the store is: %w", err)
 	}
-	s, err := Open(ctx, Options{Dir: dir, KeyCommand: config.StoreKeyCommand, ReadOnly: readOnly})
+	s, err := Open(ctx, Options{Dir: dir, KeyCommand: config.StoreKeyCommand, ReadOnly: readOnly && len(unsavedIn(dir)) == 0})
 	if err != nil {
 		return err
 	}
@@ -98,7 +105,7 @@ func emptyStore(options Options) *Store {
 	var err error
 	if s.db, err = sql.Open("sqlite", ":memory:"); err == nil {
 		s.db.SetMaxOpenConns(1) // each connection would be a database of its own
-		err = s.migrate(context.Background())
+		err = s.migrate(context.Background(), s.db)
 	}
 	if err == nil {
 		s.vault, err = s.readVault(context.Background(), nil)
@@ -115,7 +122,7 @@ func newStore(options Options) *Store {
 		options.Log = slog.New(slog.DiscardHandler)
 	}
 	s := &Store{options: options}
-	s.queue.wake = make(chan struct{}, 1)
+	s.queue.wake, s.queue.purged = make(chan struct{}, 1), map[hash]bool{}
 	s.news.wake = make(chan struct{}, 1)
 	s.closed, s.close = context.WithCancel(context.Background())
 	return s
@@ -128,6 +135,7 @@ func (s *Store) Path() string { return s.path }
 func (s *Store) Encrypted() bool { return s.vault.text != nil }
 
 // Close saves what is queued, waiting briefly for a lock, and stops the store's goroutines.
+// If prompts are left over, the error is an [*Unsaved].
 func (s *Store) Close() error {
 	s.close()
 	s.workers.Wait()

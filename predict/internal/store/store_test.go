@@ -23,7 +23,7 @@ func TestPromptsSurviveARestartWithoutSecretsOrPastes(t *testing.T) {
 	secret := "hunter" + "2000"
 	s := open(t, Options{Dir: dir})
 	follow(s, talk("a", "my password is "+secret, "The password is "+secret+".", "test\r\nit", "ok", strings.Repeat("pasted ", 100), "ok", "fix"), today)
-	s.PutNote(Place{Kind: "summary"}, map[string][]string{"said": {"password=" + secret}}, 1)
+	s.PutNote(Place{Kind: "summary"}, noteOf(map[string][]string{"said": {"password=" + secret}}), 1)
 	closeStore(t, s)
 
 	prompt := func(text, previous, cue string) candidate.Prompt {
@@ -52,8 +52,8 @@ func TestTurnsThatWereThereAtFirstSightAreNotStored(t *testing.T) {
 	dir := t.TempDir()
 	s := open(t, Options{Dir: dir})
 	c := talk("a", "someone else's", "Their reply.", "mine", "My reply.")
-	s.Add(Live(c, 2, cue, today)...)
-	s.SaveDigests(c)
+	s.Add(Live(share(c), 2, 4, cue, today)...)
+	s.SaveDigests(share(c))
 	closeStore(t, s)
 	if onDisk(t, dir, "someone") || onDisk(t, dir, "Their") || !onDisk(t, dir, "My reply") {
 		t.Error("the wrong turns are on disk")
@@ -68,10 +68,10 @@ func TestDigestsAreUpdatedAndTrimmed(t *testing.T) {
 	}
 	follow(s, talk("a", turns...), today)
 	turns[len(turns)-1] = "Fixed it."
-	s.SaveDigests(talk("a", turns...))
+	s.SaveDigests(share(talk("a", turns...)))
 
 	var results []string
-	for _, kept := range must(s.History(t.Context()))(t) {
+	for _, kept := range must(s.History(t.Context(), Selection{}))(t) {
 		if kept.Digest != nil {
 			results = append(results, kept.Text+": "+kept.Digest.Result)
 		}
@@ -106,16 +106,16 @@ func TestNotes(t *testing.T) {
 	s := inMemory(t)
 	place := func(name string) Place { return Place{Kind: "starter", Project: "/app", Conversation: "a", Name: name} }
 	for _, name := range []string{"one", "two", "three", "two", "four"} {
-		s.PutNote(place(name), starter{name, 1<<63 + 1}, 3)
+		s.PutNote(place(name), noteOf(starter{name, 1<<63 + 1}), 3)
 	}
-	s.PutNote(Place{Kind: "starter", Project: "/site"}, starter{Text: "elsewhere"}, 3)
+	s.PutNote(Place{Kind: "starter", Project: "/site"}, noteOf(starter{Text: "elsewhere"}), 3)
 	s.DeleteNote(place("three"))
 
-	var got []Place
+	var got []string
 	for _, note := range must(Notes[starter](t.Context(), s, "starter", "/app"))(t) {
-		got = append(got, note.Place)
+		got = append(got, note.Value.Text)
 	}
-	if diff := cmp.Diff([]Place{place("four"), place("two")}, got); diff != "" {
+	if diff := cmp.Diff([]string{"four", "two"}, got); diff != "" {
 		t.Error(diff)
 	}
 	if value, found, err := NoteAt[starter](t.Context(), s, place("two")); err != nil || !found || value != (starter{"two", 1<<63 + 1}) {

@@ -6,52 +6,53 @@ import (
 	"time"
 
 	"predict-lsp/context/chat"
-	"predict-lsp/context/redact"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/digest"
+	"predict-lsp/predict/internal/privacy"
 )
 
 // A thread works out the keys of a conversation's prompts from a stream of turns, of which it keeps only the last few.
 type thread struct {
 	chat.Conversation // without turns
+	pass              privacy.Pass
 	cue               Cue
 	named             bool
 	clock             time.Time // for a prompt that states no time: that of the one before
 
 	position int
 	repeats  map[hash]int // by text, and by text and time
-	previous *Sent        // nil at the start and after a paste
+	previous *Sent        // nil at the start, and after a prompt that is not kept
+	identity string       // of previous
 	reply    string       // the opening of the last turn, if that is a reply
 
-	prompts       []*Sent // not yet taken
-	recent        []chat.Turn
-	recentPrompts []*Sent // one for each user turn in recent; nil for a paste
+	prompts       []*Sent     // not yet taken
+	recent        []chat.Turn // a withheld one is empty
+	recentPrompts []*Sent     // one for each user turn in recent; nil for one that is not kept
 }
 
-func newThread(c chat.Conversation, cue Cue) *thread {
+func newThread(c chat.Conversation, pass privacy.Pass, cue Cue) *thread {
 	c.Turns = nil
-	return &thread{Conversation: c, cue: cue, named: true, repeats: map[hash]int{}}
+	return &thread{Conversation: c, pass: pass, cue: cue, named: true, repeats: map[hash]int{}}
 }
 
-// threadOf reads a conversation whose prompts before from only need counting.
-func threadOf(c chat.Conversation, from int, cue Cue) *thread {
-	t := newThread(c, cue)
-	from = min(from, len(c.Turns))
-	start := from // of the exchange before from, which the first prompt's key depends on
-	for start > 0 {
-		if start--; c.Turns[start].Role == chat.User {
-			break
+// threadOf reads a conversation up to a turn. Its prompts before from only need counting.
+func threadOf(shared privacy.Shared, from, to int, cue Cue) *thread {
+	t := newThread(shared.About(), shared.Pass, cue)
+	start := 0 // of the exchange before from, which the first prompt's key depends on
+	for i, turn := range shared.Turns()[:from] {
+		if turn.Role == chat.User {
+			start = i
 		}
 	}
-	for i, turn := range c.Turns {
-		if c.Busy && i == len(c.Turns)-1 {
+	for i, turn := range shared.Turns()[:to] {
+		if t.Busy && i == len(shared.Turns())-1 {
 			turn.Status = chat.Unfinished
 		}
 		switch {
 		case i >= start:
-			t.take(turn)
+			t.take(turn, shared.Withholds(i))
 		case turn.Role == chat.User:
-			t.count(typedText(turn.Content), turn.Time)
+			t.count(privacy.Typed(turn.Content), turn.Time)
 		}
 		if i < from {
 			t.prompts = nil
@@ -76,15 +77,19 @@ func (t *thread) count(text string, at time.Time) (inAll, atOnce int) {
 
 func isPrecise(at time.Time) bool { return at.UnixMilli()%1000 != 0 }
 
-func (t *thread) take(turn chat.Turn) {
+func (t *thread) take(turn chat.Turn, withheld bool) {
 	if turn.Role == chat.User {
-		t.takePrompt(turn)
-	} else {
+		t.takePrompt(turn, withheld)
+	}
+	if withheld {
+		turn = chat.Turn{Role: turn.Role}
+	}
+	if turn.Role != chat.User {
 		t.takeReply(turn)
 	}
 	t.recent = append(t.recent, turn)
 	if len(t.recentPrompts) > digest.Kept {
-		t.recent = slices.Delete(t.recent, 0, lastPromptsStart(t.recent))
+		t.recent = slices.Delete(t.recent, 0, lastPromptsStart(t.recent, digest.Kept))
 		t.recentPrompts = slices.Delete(t.recentPrompts, 0, 1)
 	}
 }
@@ -92,35 +97,44 @@ func (t *thread) take(turn chat.Turn) {
 func (t *thread) takeReply(turn chat.Turn) {
 	t.reply = openingOf(turn.Content)
 	whole := len(t.reply) == opening
-	if p := t.previous; p != nil && p.Key.Answer == 0 && t.reply != "" && (whole || turn.Status != chat.Unfinished) {
-		p.Key.Answer, p.Key.Named = hashOf(t.reply), p.Key.Named && !whole
+	if p := t.previous; p != nil && p.key.Answer == 0 && t.reply != "" && (whole || turn.Status != chat.Unfinished) {
+		p.key.Answer, p.key.Named = hashOf(t.reply), p.key.Named && !whole
 	}
 }
 
-func (t *thread) takePrompt(turn chat.Turn) {
-	text := typedText(turn.Content)
-	inAll, atOnce := t.count(text, turn.Time)
+func (t *thread) takePrompt(turn chat.Turn, withheld bool) {
+	typed := privacy.Typed(turn.Content)
+	inAll, atOnce := t.count(typed, turn.Time)
 	if !turn.Time.IsZero() {
 		t.clock = turn.Time
 	}
+	placed := func(text string) Key {
+		key := Key{Slot: hashOf(t.ID, text, strconv.Itoa(inAll))}
+		if !turn.Time.IsZero() {
+			key.Moment = hashOf(text, strconv.FormatInt(turn.Time.UnixMilli(), 10), strconv.Itoa(atOnce))
+			key.Precise = isPrecise(turn.Time)
+		}
+		return key
+	}
 	var p *Sent
-	if text != "" {
-		text = redact.Text(text)
+	var identity string
+	if typed != "" && !withheld {
+		identity = privacy.Masked(typed)
 		p = &Sent{
-			Prompt: candidate.Prompt{Text: text, Cue: t.cue(t.recent), Project: t.Root, Host: t.Host, Conversation: t.ID, Time: t.clock},
-			Key:    Key{Slot: hashOf(t.ID, text, strconv.Itoa(inAll)), First: t.position == 1, Named: t.named && len(t.reply) < opening},
+			text: t.pass.Prompt(typed), key: placed(identity), stated: turn.Time,
+			about: candidate.Prompt{Cue: t.cue(t.recent), Project: t.Root, Host: t.Host, Conversation: t.ID, Time: t.clock},
+		}
+		if identity != typed {
+			p.plain = placed(typed)
 		}
 		if t.previous != nil {
-			p.Previous, p.Key.After, t.previous.Key.Next = t.previous.Text, t.previous.Key.Slot, hashOf(text)
+			p.about.Previous, p.key.After, t.previous.key.Next = t.previous.text.String(), t.previous.key.Slot, hashOf(identity)
 		}
-		if !turn.Time.IsZero() {
-			p.Key.Moment = hashOf(text, strconv.FormatInt(turn.Time.UnixMilli(), 10), strconv.Itoa(atOnce))
-			p.Key.Precise = isPrecise(turn.Time)
-		}
-		p.Key.Script = hashOf(text, strconv.Itoa(t.position), p.Previous, t.reply)
+		p.key.First, p.key.Named = t.position == 1, t.named && len(t.reply) < opening
+		p.key.Script = hashOf(identity, strconv.Itoa(t.position), t.identity, t.reply)
 		t.prompts = append(t.prompts, p)
 	}
-	t.previous, t.reply, t.recentPrompts = p, "", append(t.recentPrompts, p)
+	t.previous, t.identity, t.reply, t.recentPrompts = p, identity, "", append(t.recentPrompts, p)
 }
 
 // takePrompts hands over the prompts read so far. Until the end, it keeps the newest, whose key is not complete.
@@ -138,10 +152,16 @@ func (t *thread) takePrompts(atEnd bool) []Sent {
 }
 
 func (t *thread) lastExchanges() []exchange {
+	turns := make([]chat.Turn, len(t.recent))
+	for i, turn := range t.recent {
+		if turns[i] = t.pass.Turn(turn); turn.Role == chat.User && privacy.Typed(turn.Content) == "" {
+			turns[i].Content = ""
+		}
+	}
 	var exchanges []exchange
-	for i, d := range digest.Of(t.recent) {
+	for i, d := range digest.Of(turns) {
 		if p := t.recentPrompts[i]; p != nil {
-			exchanges = append(exchanges, exchangeOf(*p, d))
+			exchanges = append(exchanges, exchangeOf(t.pass, *p, d))
 		}
 	}
 	return exchanges

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"time"
 
 	codes "modernc.org/sqlite/lib"
@@ -24,6 +25,7 @@ type writer struct {
 	announce   bool    // the prompts changed, so running servers must be told
 	own        []added // prompts that this process's engine has already learnt
 	refused    bool    // it has also learnt one that stays forgotten
+	removed    bool    // text went that must not linger in the file
 }
 
 // writeNow runs change in one transaction, again if need be, so change must start from scratch each time.
@@ -38,6 +40,9 @@ func (s *Store) transact(ctx context.Context, change func(*writer) error) error 
 	if s.damaged.Load() {
 		return errDamaged
 	}
+	if s.outdated != nil {
+		return s.outdated
+	}
 	if !s.sound.Load() {
 		if err := s.check(ctx); err != nil {
 			return err
@@ -50,7 +55,7 @@ func (s *Store) transact(ctx context.Context, change func(*writer) error) error 
 		return err
 	}
 	defer rollBack(tx)
-	w := &writer{ctx: ctx, tx: tx, vault: s.vault, statements: map[string]*sql.Stmt{}}
+	w := s.writerOn(ctx, tx)
 	if err := s.checkUnchanged(ctx, tx); err != nil {
 		return err
 	}
@@ -72,7 +77,22 @@ func (s *Store) transact(ctx context.Context, change func(*writer) error) error 
 	if w.announce {
 		s.announce()
 	}
+	if w.removed {
+		if err := s.scrub(ctx); err != nil {
+			s.reportFailure(fmt.Errorf("a secret was removed, but traces may be left on disk until the next forget: %w", s.explain(err)))
+		}
+	}
 	return nil
+}
+
+func (s *Store) writerOn(ctx context.Context, tx *sql.Tx) *writer {
+	return &writer{ctx: ctx, tx: tx, vault: s.vault, statements: map[string]*sql.Stmt{}}
+}
+
+// relearn has running servers drop what they have learnt, and read the store again.
+func (w *writer) relearn() error {
+	w.announce = true
+	return w.exec("UPDATE vault SET forgettings = forgettings + 1")
 }
 
 // checkUnchanged fails if another process has upgraded or encrypted the store since it was opened.
@@ -200,4 +220,23 @@ func (w *writer) bodies(table string) (map[int64][]byte, error) {
 		bodies[id], err = w.vault.unseal(body)
 		return err
 	})
+}
+
+// replaceBodies seals bodies into their rows.
+func (w *writer) replaceBodies(table string, bodies map[int64][]byte) error {
+	for id, body := range bodies {
+		if err := w.exec("UPDATE "+table+" SET body = ? WHERE rowid = ?", w.vault.seal(body), id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *writer) deleteRows(table string, ids []int64) error {
+	for _, id := range ids {
+		if err := w.exec("DELETE FROM "+table+" WHERE rowid = ?", id); err != nil {
+			return err
+		}
+	}
+	return nil
 }

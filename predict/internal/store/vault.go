@@ -30,7 +30,7 @@ var (
 )
 
 // sealedTables are those with a body column.
-var sealedTables = []string{"prompts", "digests", "notes", "erasures"}
+var sealedTables = []string{"prompts", "digests", "notes", "erasures", "strays"}
 
 // A vault holds the keys of an open store.
 type vault struct {
@@ -87,9 +87,12 @@ func runKeyCommand(ctx context.Context, command []string) ([]byte, error) {
 	return bytes.TrimSpace(line), nil
 }
 
-// unlock reads the keys, first encrypting a store that had none.
+// unlock reads the keys, upgrades an older format, and encrypts a store that had no key.
 func (s *Store) unlock(ctx context.Context, key []byte) (err error) {
-	if s.vault, err = s.readVault(ctx, key); err != nil || key == nil || s.Encrypted() || s.options.ReadOnly {
+	if s.vault, err = s.readVault(ctx, key); err != nil {
+		return err
+	}
+	if err = s.upgrade(ctx); err != nil || key == nil || s.Encrypted() || s.options.ReadOnly {
 		return err
 	}
 	err = s.writeNow(ctx, func(w *writer) error { return w.encrypt(key) })

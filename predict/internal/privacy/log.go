@@ -1,0 +1,70 @@
+package privacy
+
+import (
+	"path/filepath"
+
+	"predict-lsp/context/chat"
+	"predict-lsp/context/redact"
+)
+
+// A Log judges the turns of one past conversation as they are read, however many there are. It is for one goroutine.
+type Log struct {
+	Pass     // knows the secrets of the turns so far
+	gate     *Gate
+	root     string
+	barred   bool // that project is private
+	spans    []span
+	secrets  redact.Secrets
+	pastes   []string // the latest
+	previous string
+	current  exchange
+	withheld bool
+}
+
+// Read starts on a conversation, which comes without its turns, from the transcript at path.
+// It is private if its project is, or the one that the transcript lies in.
+func (g *Gate) Read(c chat.Conversation, path string) *Log {
+	log := &Log{gate: g, current: exchange{conversation: c.ID}}
+	if log.enter(c.Root); !log.barred && (!filepath.IsAbs(path) || !Bars(filepath.Dir(path))) {
+		log.Pass = g.pass(c.Root, Secrets{func() *redact.Secrets { return &log.secrets }}, func() []string { return log.pastes })
+	}
+	return log
+}
+
+// enter follows the conversation into a project, which an agent can change on the way.
+func (log *Log) enter(root string) {
+	if log.root = root; !filepath.IsAbs(root) {
+		root = ""
+	}
+	log.gate.NoteSettings(root)
+	id, incognito, projects := log.current.conversation, false, projectsAround(root)
+	known := log.gate.use(func(l *ledger) {
+		log.spans = l.spansOver(id, projects)
+		_, incognito = l.running(byChat, l.conversationScope(id))
+	})
+	log.barred = !known || incognito || Bars(root)
+}
+
+// Withholds takes the next turn, made in the project at root, and reports whether it may be neither stored nor sent.
+func (log *Log) Withholds(root string, turn chat.Turn) bool {
+	const keptPastes = 10 // as far back as a digest reaches
+	if log.Private() {
+		return true
+	}
+	if root != log.root {
+		log.enter(root)
+	}
+	hear(&log.secrets, log.previous, turn)
+	if log.previous = turn.Content; turn.Role != chat.User {
+		return log.withheld || log.barred
+	}
+	if IsPaste(turn.Content) {
+		log.pastes = append(log.pastes[max(0, len(log.pastes)+1-keptPastes):], turn.Content)
+	}
+	log.current = log.current.next(turn)
+	g := log.gate
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	log.withheld = log.barred || !g.ledger.empty() && g.ledger.withholds(log.current, log.spans)
+	return log.withheld
+}

@@ -1,0 +1,189 @@
+package privacy
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"predict-lsp/internal/project"
+	"predict-lsp/internal/settings"
+)
+
+// A cause is why something was private for a time.
+type cause string
+
+const (
+	bySettings cause = "settings" // a file, for everything or for a project
+	byEditor   cause = "editor"   // one server's environment or its editor's settings, in a project
+	byChat     cause = "chat"     // a conversation was made incognito
+	byPrompt   cause = "prompt"   // an agent's prompt was written in private, and is sent after the server has gone
+)
+
+const (
+	forever       = math.MaxInt64
+	shortestLease = 2 * time.Minute
+	longestLease  = 30 * time.Minute
+)
+
+// A span is a time during which the turns made in some scope are withheld. Times are Unix milliseconds.
+type span struct {
+	spanKey
+	Until int64 `json:"until"`
+}
+
+type spanKey struct {
+	Cause  cause  `json:"cause"`
+	Scope  hash   `json:"scope"` // of a project or a conversation
+	From   int64  `json:"from"`
+	Server string `json:"server,omitempty"`
+}
+
+const everywhere = "*"
+
+func (l *ledger) projectScope(id string) hash      { return l.hash("project", id) }
+func (l *ledger) conversationScope(id string) hash { return l.hash("conversation", id) }
+
+// running returns the span that has not ended yet, if there is one.
+func (l *ledger) running(c cause, scope hash) (spanKey, bool) {
+	now := time.Now().UnixMilli()
+	for key, until := range l.spans {
+		if key.Cause == c && key.Scope == scope && until > now {
+			return key, true
+		}
+	}
+	return spanKey{}, false
+}
+
+// set begins or ends a span at a given time, unless it already stands so.
+func (l *ledger) set(c cause, scope hash, private bool, at time.Time) {
+	key, running := l.running(c, scope)
+	if private && !running {
+		l.add(entry{Span: &span{spanKey{Cause: c, Scope: scope, From: at.UnixMilli()}, forever}})
+	}
+	for ; running && !private; key, running = l.running(c, scope) { // two processes may each have begun one
+		l.add(entry{Span: &span{key, max(key.From, at.UnixMilli())}})
+	}
+}
+
+// spansOver returns the spans that bear on a conversation. One of no known project may have been in any editor.
+func (l *ledger) spansOver(id string, projects []string) (found []span) {
+	scopes := []hash{l.conversationScope(id), l.projectScope(everywhere)}
+	for _, folder := range projects {
+		scopes = append(scopes, l.projectScope(folder))
+	}
+	for key, until := range l.spans {
+		if slices.Contains(scopes, key.Scope) || len(projects) == 0 && key.Cause == byEditor {
+			found = append(found, span{key, until})
+		}
+	}
+	return found
+}
+
+// projectsAround returns the project at root and the folders that hold it.
+func projectsAround(root string) []string {
+	if root == "" {
+		return nil
+	}
+	p := project.Of(root)
+	return append(p.Lineage(), p.ID)
+}
+
+// mayHold reports whether a turn that states this time can have been made in the span. Some tools keep only whole seconds or minutes.
+func (s span) mayHold(at time.Time) bool {
+	earliest, width := at.UnixMilli(), int64(1)
+	if earliest%time.Minute.Milliseconds() == 0 {
+		width = time.Minute.Milliseconds()
+	} else if earliest%time.Second.Milliseconds() == 0 {
+		width = time.Second.Milliseconds()
+	}
+	return !at.IsZero() && s.From < earliest+width && earliest < s.Until
+}
+
+// holds reports whether it certainly was.
+func (s span) holds(at time.Time) bool {
+	return s.mayHold(at) && s.From <= at.UnixMilli() && (at.Nanosecond() != 0 || at.Add(time.Second).UnixMilli() <= s.Until)
+}
+
+// NoteSettings records whether the settings files now make dir's project, or everything, off or incognito.
+// A file that was edited by hand counts from when it was saved.
+func (g *Gate) NoteSettings(dir string) {
+	states := map[string]settings.Switch{}
+	for _, folder := range projectsAround(dir) {
+		states[folder] = settings.Switch{} // its file may be gone
+	}
+	for _, s := range settings.Switches(dir) {
+		id := everywhere
+		if s.Folder != "" {
+			id = project.Recorded(s.Folder).ID
+		}
+		if !states[id].Private {
+			states[id] = s
+		}
+	}
+	g.use(func(l *ledger) {
+		for id, s := range states {
+			if s.Private {
+				l.salted()
+			}
+			if now := time.Now(); s.Changed.IsZero() || s.Changed.After(now) {
+				s.Changed = now
+			}
+			// A file that is older than the span was put back, so its time says nothing.
+			if key, running := l.running(bySettings, l.projectScope(id)); running && s.Changed.UnixMilli() < key.From {
+				s.Changed = time.Now()
+			}
+			l.set(bySettings, l.projectScope(id), s.Private, s.Changed)
+		}
+	})
+}
+
+// NoteEditor records whether this server is off or incognito, with these folders open. Its spans end when it does.
+func (g *Gate) NoteEditor(folders []string, private bool) {
+	projects := []string{""}
+	for _, folder := range folders {
+		projects = append(projects, project.Of(folder).ID)
+	}
+	g.use(func(l *ledger) {
+		if g.editorPrivate = private; !private {
+			g.endOwnSpans()
+			return
+		}
+		for _, id := range projects {
+			g.attend(id)
+		}
+	})
+}
+
+// attend begins a span of this server's in a project. It is a lease, so that it also ends if the server is killed.
+func (g *Gate) attend(id string) {
+	g.ledger.salted()
+	scope := g.ledger.projectScope(id)
+	if slices.ContainsFunc(g.own, func(key spanKey) bool { return key.Scope == scope }) {
+		return
+	}
+	g.own = append(g.own, spanKey{byEditor, scope, time.Now().UnixMilli(), g.server})
+	g.renew()
+}
+
+func (g *Gate) renew() {
+	if len(g.own) == 0 {
+		return
+	}
+	lease := min(max(time.Since(time.UnixMilli(g.own[0].From)), shortestLease), longestLease)
+	for _, key := range g.own {
+		g.ledger.add(entry{Span: &span{key, time.Now().Add(lease).UnixMilli()}})
+	}
+	if g.renewal != nil {
+		g.renewal.Stop()
+	}
+	g.renewal = time.AfterFunc(lease/2, func() { g.use(func(*ledger) { g.renew() }) })
+}
+
+func (g *Gate) endOwnSpans() {
+	for _, key := range g.own {
+		g.ledger.add(entry{Span: &span{key, time.Now().UnixMilli()}})
+	}
+	if g.own = nil; g.renewal != nil {
+		g.renewal.Stop()
+	}
+}

@@ -1,0 +1,124 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+	"time"
+
+	"predict-lsp/context/chat"
+	"predict-lsp/predict/internal/privacy"
+)
+
+// The scopes of sweeps. Their hashes are part of the store's format.
+var (
+	everything = hashOf("everything")
+	anything   = hashOf("anything") // every forget moves this one
+)
+
+func projectScope(id string) hash      { return hashOf("project", id) }
+func conversationScope(id string) hash { return hashOf("conversation", id) }
+
+func (w *writer) sweep(scopes ...hash) error {
+	for _, scope := range scopes {
+		if err := w.exec("REPLACE INTO sweeps VALUES (?, ?)", w.vault.blind(scope), time.Now().UnixMilli()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// swept returns when any of the scopes was last forgotten, or the zero time.
+func (w *writer) swept(scopes ...hash) (last time.Time, err error) {
+	for _, scope := range scopes {
+		millis, err := number(w, "SELECT time FROM sweeps WHERE scope = ?", w.vault.blind(scope))
+		if err != nil {
+			return last, err
+		}
+		if at := time.UnixMilli(millis); millis != 0 && at.After(last) {
+			last = at
+		}
+	}
+	return last, nil
+}
+
+// sweptAway reports whether a prompt that is new to the store was sent before its project, or everything, was forgotten.
+// Someone who asks for an import wants old conversations, but not the rest of one that they had forgotten.
+func (w *writer) sweptAway(sent Sent, previous int64) (bool, error) {
+	scopes := []hash{everything, projectScope(sent.about.Project)}
+	if sent.asked {
+		if previous != 0 || sent.key.Moment == 0 && !sent.key.Live {
+			return false, nil
+		}
+		scopes = []hash{conversationScope(sent.about.Conversation)}
+	}
+	last, err := w.swept(scopes...)
+	return sent.before(last), err
+}
+
+// Unforgotten returns what is left to share of a conversation that is still open after a forget.
+// Without this, a model would be told the forgotten turns, and its summary would bring them back. Prompts before the last few are left out unseen.
+func (s *Store) Unforgotten(ctx context.Context, shared privacy.Shared, last int) (privacy.Shared, error) {
+	left := shared
+	err := s.read(ctx, func(tx *sql.Tx) error {
+		if at, err := markOf(tx); err != nil || at.forgettings == 0 || s.outdated != nil {
+			return err
+		}
+		w := s.writerOn(context.WithoutCancel(ctx), tx)
+		if err := w.readErasures(); err != nil {
+			return err
+		}
+		root := shared.About().Root
+		erased := func(text string) bool { return covering(w.erasures, root, text) != nil }
+		forgotten, err := w.forgottenIn(shared, last, erased)
+		left = shared.Without(func(turn int) bool { return forgotten[turn] }, erased)
+		return err
+	})
+	if err != nil {
+		return privacy.Shared{}, err
+	}
+	return left, nil
+}
+
+// forgottenIn says, for each turn that begins an exchange, whether that is forgotten.
+func (w *writer) forgottenIn(shared privacy.Shared, last int, erased func(string) bool) ([]bool, error) {
+	c, turns := shared.About(), shared.Turns()
+	swept, err := w.sweptSince(c, shared.Since())
+	if err != nil {
+		return nil, err
+	}
+	from := lastPromptsStart(turns, last)
+	prompts := threadOf(shared, from, len(turns), noCue).takePrompts(true)
+	forgotten := slices.Repeat([]bool{true}, len(turns))
+	after := swept.IsZero() // the turns from here on came after the sweep
+	for i := from; i < len(turns); i++ {
+		gone, at := false, turns[i].Time
+		if turns[i].Role == chat.User && !shared.Withholds(i) && privacy.Typed(turns[i].Content) != "" {
+			sent := prompts[0]
+			prompts = prompts[1:]
+			old, seen, err := w.recognise(sent)
+			if err != nil {
+				return nil, err
+			}
+			id, err := w.remembered(old.prompt)
+			if err != nil {
+				return nil, err
+			}
+			if gone = seen && id == 0 || erased(sent.text.String()); id != 0 && old.live {
+				at = time.UnixMilli(old.time)
+			}
+		}
+		after = after || !at.Before(swept)
+		forgotten[i] = gone || !after
+	}
+	return forgotten, nil
+}
+
+// sweptSince returns when a conversation was forgotten whole: it had something in the store then, or was open.
+func (w *writer) sweptSince(c chat.Conversation, opened time.Time) (time.Time, error) {
+	around, err := w.swept(everything, projectScope(c.Root))
+	if err != nil || around.After(opened) {
+		return around, err
+	}
+	return w.swept(conversationScope(c.ID))
+}
