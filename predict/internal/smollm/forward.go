@@ -63,7 +63,7 @@ func (p *pass) begin(s shape, strands []strand) {
 	count := len(p.fresh)
 	p.stream, p.narrow = resize(p.stream, count*int(s.Width)), resize(p.narrow, count*int(s.Width))
 	p.inner, p.rotations = resize(p.inner, count*int(s.Inner)), resize(p.rotations, count)
-	p.entries, p.scores = resize(p.entries, longest), resize(p.scores, longest)
+	p.entries = resize(p.entries, longest)
 }
 
 // normalise copies the stream to narrow, with each row divided by its root mean square and multiplied by gains.
@@ -122,7 +122,7 @@ func (p *pass) attend(l *layer, depth int) {
 			}
 			for at := strand.known; at < len(strand.states); at++ {
 				for h := k * group; h < (k+1)*group; h++ {
-					kernel.Attend(head(p.narrow, i*heads+h), head(p.wide, i*perToken+h), p.entries[:at+1], p.scores)
+					kernel.Attend(head(p.narrow, i*heads+h), head(p.wide, i*perToken+h), p.entries[:at+1], &p.scores)
 				}
 				i++
 			}

@@ -31,7 +31,7 @@ var expTerms = [...]float32{-expLimit, expLimit, math.Log2E, math.Ln2, 1. / 720,
 func multiply1(out *tile, panel []int8, rowScales *tile, x []int16, scale float32)
 
 //go:noescape
-func multiply4(out *[4]tile, panel []int8, rowScales *tile, x []int16, scales *[4]float32)
+func multiply4(out *[4]tile, panel []int8, rowScales *tile, x []int16, scales *[4]float32, ahead, pace int)
 
 //go:noescape
 func bounds(x []float32) (low, high float32)

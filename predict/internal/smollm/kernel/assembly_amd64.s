@@ -72,14 +72,17 @@ loop:
 	VZEROUPPER
 	RET
 
-// func multiply4(out *[4]tile, panel []int8, rowScales *tile, x []int16, scales *[4]float32)
-TEXT ·multiply4(SB), NOSPLIT, $0-72
+// func multiply4(out *[4]tile, panel []int8, rowScales *tile, x []int16, scales *[4]float32, ahead, pace int)
+TEXT ·multiply4(SB), NOSPLIT, $0-88
 	MOVQ out+0(FP), DI
 	MOVQ panel_base+8(FP), SI
 	MOVQ rowScales+32(FP), BX
 	MOVQ x_base+40(FP), DX
 	MOVQ x_len+48(FP), CX
 	MOVQ scales+64(FP), AX
+	MOVQ ahead+72(FP), R12
+	MOVQ pace+80(FP), R13
+	ADDQ SI, R12
 	SHRQ $1, CX            // the bytes of one vector
 	LEAQ (DX)(CX*1), R8
 	LEAQ (R8)(CX*1), R9
@@ -90,7 +93,8 @@ TEXT ·multiply4(SB), NOSPLIT, $0-72
 
 	PCALIGN $32
 loop:
-	PREFETCHT0 AHEAD(SI)
+	PREFETCHT0 (R12)
+	ADDQ       R13, R12
 	WIDEN(0)
 	ADDPAIR((DX)(R11*1), Y0, Y1)
 	ADDPAIR((R8)(R11*1), Y2, Y3)
@@ -239,6 +243,15 @@ TEXT ·score(SB), NOSPLIT, $0-56
 	UPPERMASK
 
 loop:
+	CMPQ       CX, $8
+	JLE        near
+	MOVQ       64(SI), AX             // entries lie apart, so ask for the eighth from here
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+
+near:
 	MOVQ   (SI), AX
 	UNPACK(Entry_key)
 	VMULPS Y0, Y8, Y10

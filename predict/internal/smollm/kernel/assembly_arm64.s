@@ -96,14 +96,17 @@ loop:
 	VST1  [V16.S4, V17.S4, V18.S4, V19.S4], (R0)
 	RET
 
-// func multiply4(out *[4]tile, panel []int8, rowScales *tile, x []int16, scales *[4]float32)
-TEXT ·multiply4(SB), NOSPLIT, $0-72
+// func multiply4(out *[4]tile, panel []int8, rowScales *tile, x []int16, scales *[4]float32, ahead, pace int)
+TEXT ·multiply4(SB), NOSPLIT, $0-88
 	MOVD out+0(FP), R0
 	MOVD panel_base+8(FP), R1
 	MOVD rowScales+32(FP), R2
 	MOVD x_base+40(FP), R3
 	MOVD x_len+48(FP), R4
 	MOVD scales+64(FP), R8
+	MOVD ahead+72(FP), R9
+	MOVD pace+80(FP), R10
+	ADD  R1, R9
 	LSR  $1, R4             // the bytes of one vector
 	ADD  R4, R3, R5
 	ADD  R4, R5, R6
@@ -114,7 +117,8 @@ TEXT ·multiply4(SB), NOSPLIT, $0-72
 	ZERO4(V28, V29, V30, V31)
 
 loop:
-	PRFM   2048(R1), PLDL1KEEP
+	PRFM   (R9), PLDL1KEEP
+	ADD    R10, R9
 	VLD1.P 8(R3), [V0.H4]
 	VLD1.P 8(R5), [V1.H4]
 	VLD1.P 8(R6), [V2.H4]

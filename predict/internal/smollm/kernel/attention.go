@@ -1,6 +1,9 @@
 package kernel
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // An Entry is what one token leaves in one head for later tokens to attend to.
 type Entry struct{ key, value halves }
@@ -26,10 +29,15 @@ func unpack(word uint32) (upper, lower float32) {
 }
 
 // Attend averages the entries' values, weighted by the softmax of their keys' products with query.
-// It needs at least one entry, and room in scratch for a number for each.
-func Attend(out, query *Head, entries []*Entry, scratch []float32) {
-	weights := scratch[:len(entries)]
+// It needs at least one entry. scratch is room to work in, which it grows as needed.
+func Attend(out, query *Head, entries []*Entry, scratch *[]float32) {
+	whole := (len(entries) + lanes - 1) &^ (lanes - 1)
+	*scratch = slices.Grow((*scratch)[:0], whole)
+	weights := (*scratch)[:whole]
 	best.score(weights, query, entries)
+	for i := len(entries); i < whole; i++ {
+		weights[i] = -math.MaxFloat32
+	}
 	share := 1 / Exp(weights, -greatest(weights))
 	best.mix(out, weights, entries)
 	for i := range out {

@@ -19,9 +19,11 @@ type Head = [HeadSize]float32
 type tile = [PanelRows]float32
 
 // loops is one processor's set of inner loops. None checks a length, and none takes an empty slice.
+//
+// multiply4 also asks for memory early: from ahead bytes past the panel's start, moving on by pace for each 64 bytes that it reads.
 type loops struct {
 	multiply1 func(out *tile, panel []int8, rowScales *tile, x []int16, scale float32)
-	multiply4 func(out *[4]tile, panel []int8, rowScales *tile, x []int16, scales *[4]float32)
+	multiply4 func(out *[4]tile, panel []int8, rowScales *tile, x []int16, scales *[4]float32, ahead, pace int)
 	bounds    func(x []float32) (low, high float32)
 	round     func(out []int16, x []float32, factor float32)
 	exp       func(x []float32, shift float32) (sum float32)

@@ -60,7 +60,7 @@ func TestAssemblyAgreesWithItsTwins(t *testing.T) {
 			var one tile
 			var four [4]tile
 			l.multiply1(&one, m.Weights, (*tile)(m.Scales), vectors.values[:n], vectors.scales[0])
-			l.multiply4(&four, m.Weights, (*tile)(m.Scales), vectors.values, (*[4]float32)(vectors.scales))
+			l.multiply4(&four, m.Weights, (*tile)(m.Scales), vectors.values, (*[4]float32)(vectors.scales), 0, 64)
 			low, high := l.bounds(x)
 			rounded := make([]int16, n)
 			l.round(rounded, x, 101)
@@ -140,6 +140,6 @@ func TestAttentionFindsTheValueOfTheMatchingKey(t *testing.T) {
 	key, value := (*Head)(numbers(r, HeadSize, 2)), (*Head)(numbers(r, HeadSize, 1))
 	entries[17].Set(key, value)
 	var got Head
-	Attend(&got, key, entries, make([]float32, len(entries)))
+	Attend(&got, key, entries, new([]float32))
 	near(t, "value", got, *value, 1./256, 0)
 }

@@ -50,17 +50,18 @@ func (m Matrix) Rows(first, end int) Matrix {
 // Multiply writes the product with each vector to out, one after another. It reads the weights from memory once.
 func (m Matrix) Multiply(out []float32, x *Vectors) {
 	rows, columns, count := len(m.Scales), m.Columns(), len(x.scales)
+	size, groups := PanelRows*columns, (count+2)/4 // a lone last vector goes by itself, and two or three are padded
 	for row := 0; row < rows; row += PanelRows {
-		panel, rowScales := m.Weights[row*columns:][:PanelRows*columns], (*tile)(m.Scales[row:])
-		v := 0
-		for ; v+4 <= count; v += 4 {
-			best.multiply4(&x.tiles, panel, rowScales, x.values[v*columns:(v+4)*columns], (*[4]float32)(x.scales[v:]))
-			for i := range x.tiles {
-				*(*tile)(out[(v+i)*rows+row:]) = x.tiles[i]
+		panel, rowScales := m.Weights[row*columns:][:size], (*tile)(m.Scales[row:])
+		for g := range groups {
+			// Each group fetches its share of the next panel, so that memory and arithmetic are busy together.
+			best.multiply4(&x.tiles, panel, rowScales, x.values[4*g*columns:][:4*columns], (*[4]float32)(x.scales[4*g:][:4]), size+g*size/groups, (63+groups)/groups)
+			for v := 4 * g; v < min(4*g+4, count); v++ {
+				*(*tile)(out[v*rows+row:]) = x.tiles[v%4]
 			}
 		}
-		for ; v < count; v++ {
-			best.multiply1((*tile)(out[v*rows+row:]), panel, rowScales, x.values[v*columns:(v+1)*columns], x.scales[v])
+		if v := 4 * groups; v < count {
+			best.multiply1((*tile)(out[v*rows+row:]), panel, rowScales, x.values[v*columns:][:columns], x.scales[v])
 		}
 	}
 }
@@ -80,7 +81,8 @@ type Vectors struct {
 func (v *Vectors) Set(x []float32, columns int) {
 	// No row's sum may overflow 32 bits.
 	limit := float32(min(math.MaxInt16, math.MaxInt32/(math.MaxInt8*columns)))
-	v.values, v.scales = slices.Grow(v.values[:0], len(x))[:len(x)], v.scales[:0]
+	const padding = 2 // vectors whose products are thrown away
+	v.values, v.scales = slices.Grow(v.values[:0], len(x)+padding*columns)[:len(x)], slices.Grow(v.scales[:0], len(x)/columns+padding)
 	for at := 0; at < len(x); at += columns {
 		low, high := best.bounds(x[at : at+columns])
 		scale := max(-low, high, tiny) / limit

@@ -26,7 +26,7 @@ func multiply1Plain(out *tile, panel []int8, rowScales *tile, x []int16, scale f
 	}
 }
 
-func multiply4Plain(out *[4]tile, panel []int8, rowScales *tile, x []int16, scales *[4]float32) {
+func multiply4Plain(out *[4]tile, panel []int8, rowScales *tile, x []int16, scales *[4]float32, _, _ int) {
 	columns := len(x) / len(out)
 	for i := range out {
 		multiply1Plain(&out[i], panel, rowScales, x[i*columns:][:columns], scales[i])
