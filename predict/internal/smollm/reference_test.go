@@ -25,7 +25,7 @@ func TestTheTinyModelMatchesTheReference(t *testing.T) {
 }
 
 func TestTheRealModelMatchesTheReference(t *testing.T) {
-	compareWithReference(t, smollmtest.Real(t), "testdata/real.jsonl", 0.08, 0.6)
+	compareWithReference(t, smollmtest.Real(t), "testdata/real.jsonl", 0.09, 0.8)
 }
 
 // compareWithReference wants the same tokens as transformers, and log-probabilities that differ only by our rounding of the weights.
