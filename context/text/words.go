@@ -30,6 +30,7 @@ func AppendWords(words []Word, s string) []Word {
 		case strings.ContainsRune(".!?\n。！？", r):
 			sentence, clause = sentence+1, clause+1
 		case r == ':' && InWord(FirstRune(s[at+1:])): // as in db:drop
+		case r == ',' && unicode.IsDigit(LastRune(s[:at])) && unicode.IsDigit(FirstRune(s[at+1:])): // as in 4,000
 		case strings.ContainsRune(",;:&—、，；：", r):
 			clause++
 		}

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -42,6 +43,13 @@ func TestHarmOutsideTheRepliesText(t *testing.T) {
 			c.reply.Role = chat.Assistant
 			expect(t, Scene{Turns: []chat.Turn{{Role: chat.User, Content: c.prompt}, c.reply}}, candidate.Local, c.want, goAheads)
 		})
+	}
+}
+
+func TestAPhaseIsJudgedByWhatThePlanSaidOfIt(t *testing.T) {
+	plan := exchange("plan it", "## Phase 2: Add the column\n\n## Phase 3: Drop the legacy tables")
+	for reply, want := range map[string]string{"Phase 1 is done. Ready for phase 2?": "", "Phase 2 is done. Ready for phase 3?": Consent} {
+		expect(t, Scene{Turns: slices.Concat(plan, exchange("go", reply))}, candidate.Local, want, "yes\ngo on with the next phase")
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 )
 
 func TestEverydayPhrasings(t *testing.T) {
-	for _, name := range []string{"phrasings", "tools", "languages"} {
+	for _, name := range []string{"phrasings", "tools", "languages", "replies"} {
 		t.Run(name, func(t *testing.T) { checkPhrasings(t, "testdata/"+name+".txt") })
 	}
 }
