@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"predict-lsp/context/text"
 	"predict-lsp/internal/folder"
 	"predict-lsp/internal/git"
 )
@@ -63,15 +64,15 @@ func (v *view) compare(ctx context.Context, files []*ranked, known map[string]de
 	var paths []string
 	staged := false
 	for _, file := range files {
-		text, err := folder.ReadText(disk, file.rel)
+		content, err := folder.ReadText(disk, file.rel)
 		switch {
-		case err != nil && (file.Kind != git.Deleted || folder.Binary(file.rel)), file.Untracked && file.Kind == git.Renamed:
+		case err != nil && (file.Kind != git.Deleted || text.IsBinary(file.rel)), file.Untracked && file.Kind == git.Renamed:
 			known[file.rel] = detail{}
 		case file.Kind == git.Added:
-			lines := linesOf(text)
+			lines := linesOf(content)
 			known[file.rel] = detailOf(file.rel, lines, []git.Hunk{{Line: 1, Added: len(lines)}})
 		default:
-			texts[file.rel], staged = text, staged || file.Staged || file.From != ""
+			texts[file.rel], staged = content, staged || file.Staged || file.From != ""
 			paths = append(paths, file.rel)
 			if file.From != "" {
 				paths = append(paths, file.From)

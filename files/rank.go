@@ -94,7 +94,7 @@ func (s Snapshot) rank(hints Hints) []*ranked {
 		for rel, file := range r.files {
 			whole := slashed(r.view.Dir) + "/" + rel
 			if file != nil && file.score > 0 && !seen[whole] {
-				if folder.Binary(rel) || path.Ext(rel) == ".lock" || slices.Contains(lockFiles, path.Base(rel)) {
+				if text.IsBinary(rel) || path.Ext(rel) == ".lock" || slices.Contains(lockFiles, path.Base(rel)) {
 					file.score *= generatedShare
 				}
 				all = append(all, file)
@@ -107,7 +107,7 @@ func (s Snapshot) rank(hints Hints) []*ranked {
 	})
 	all = all[:min(len(all), listedChanges)]
 	for _, file := range all {
-		file.binary = folder.Binary(file.rel) || file.Kind != git.Deleted && folder.StartsBinary(file.disk, file.rel)
+		file.binary = text.IsBinary(file.rel) || file.Kind != git.Deleted && folder.StartsBinary(file.disk, file.rel)
 	}
 	return all
 }

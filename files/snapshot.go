@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"predict-lsp/context/text"
 	"predict-lsp/internal/folder"
 )
 
@@ -181,7 +182,7 @@ func hintedOnly(hints Hints) []Change {
 		}
 		if name != "." && !seen[name] && len(changes) < listedChanges {
 			seen[name] = true
-			changes = append(changes, Change{Path: name, Status: "modified", Binary: folder.Binary(name)})
+			changes = append(changes, Change{Path: name, Status: "modified", Binary: text.IsBinary(name)})
 		}
 	}
 	return changes

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"predict-lsp/context/chat"
+	"predict-lsp/context/text"
 	"predict-lsp/files"
-	"predict-lsp/internal/folder"
 )
 
 // An Input is everything a brief may draw on.
@@ -111,7 +111,7 @@ func modified(changes []files.Change, reply chat.Turn) []string {
 		items = append(items, item)
 	}
 	if len(items) == 0 {
-		return slices.DeleteFunc(slices.Clone(reply.Files), folder.Binary)
+		return slices.DeleteFunc(slices.Clone(reply.Files), text.IsBinary)
 	}
 	return items
 }

@@ -10,6 +10,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"predict-lsp/context/text"
 )
 
 // LargestFile is the size, in bytes, above which a file is not read.
@@ -29,12 +31,7 @@ var (
 		.git-credentials .dockercfg .vault-token .*_history id_rsa* id_dsa* id_ecdsa* id_ed25519* kubeconfig *.kubeconfig
 		*.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.kdbx *.gpg *.ovpn *.secret *.secrets *.tfvars *.tfvars.json *.tfstate *.tfstate.*`)
 	// These words make a data file secret, but not source code: secrets.yaml, and not secrets.go.
-	secretWords    = strings.Fields("secret credential password service-account service_account serviceaccount apikey api_key api-key")
-	dataExtensions = []string{"", ".json", ".yaml", ".yml", ".toml", ".ini", ".txt", ".xml", ".properties", ".conf", ".cfg", ".csv", ".enc"}
-
-	binaryExtensions = strings.Fields(`.png .jpg .jpeg .gif .webp .ico .bmp .tiff .heic .pdf .zip .gz .tgz .bz2 .xz .zst .7z .rar .tar .jar
-		.exe .dll .so .dylib .a .o .class .pyc .wasm .bin .db .sqlite .sqlite3 .woff .woff2 .ttf .otf .mp3 .mp4 .mov .wav .ogg .webm
-		.docx .xlsx .pptx .parquet .gguf .safetensors .onnx`)
+	secretWords = strings.Fields("secret credential password service-account service_account serviceaccount apikey api_key api-key")
 )
 
 // Secret reports whether a slash-separated path is that of a file that usually holds secrets, or of git's own data.
@@ -49,7 +46,7 @@ func Secret(rel string) bool {
 		}
 	}
 	name := parts[len(parts)-1]
-	if slices.Contains(dataExtensions, path.Ext(name)) {
+	if path.Ext(name) == "" || text.IsData(name) {
 		inSecrets := slices.Contains(parts[:len(parts)-1], "secrets")
 		if inSecrets || slices.ContainsFunc(secretWords, func(word string) bool { return strings.Contains(name, word) }) {
 			return true
@@ -59,11 +56,6 @@ func Secret(rel string) bool {
 		matched, _ := path.Match(pattern, name)
 		return matched
 	})
-}
-
-// Binary reports whether a file's name says that it is not text.
-func Binary(rel string) bool {
-	return slices.Contains(binaryExtensions, strings.ToLower(path.Ext(rel)))
 }
 
 // StartsBinary reports whether a regular file has a zero byte near its start, which is how git tells.
@@ -102,7 +94,7 @@ func ReadText(root *os.Root, rel string) (string, error) {
 	switch {
 	case err != nil:
 		return "", err
-	case !info.Mode().IsRegular() || Binary(rel):
+	case !info.Mode().IsRegular() || text.IsBinary(rel):
 		return "", ErrNotText
 	case info.Size() > LargestFile:
 		return "", ErrTooLarge

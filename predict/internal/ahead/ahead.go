@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"predict-lsp/files"
+	"predict-lsp/context/text"
 	"predict-lsp/internal/settings"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/model"
@@ -86,7 +86,7 @@ func Prepare(ctx context.Context, m Model, job Job) (Result, error) {
 	if len(draft.files) == 0 && draft.Reply == "" {
 		return Result{Usage: l.usage}, errors.New("the model neither edited nor answered")
 	}
-	if job.Settings.AheadRunChecks && len(draft.files) > 0 && checkWords.MatchString(job.Prompt) {
+	if job.Settings.AheadRunChecks && len(draft.files) > 0 && checkWords.In(job.Prompt) {
 		if job.Checking != nil {
 			job.Checking()
 		}
@@ -208,7 +208,7 @@ func (t *tree) needed(reply string) []string {
 		return found
 	}
 	// A whole line can be a name with spaces or no extension.
-	if named := existing(append(files.Paths(reply), strings.Split(reply, "\n")...)); len(named) > 0 {
+	if named := existing(append(text.Paths(reply), strings.Split(reply, "\n")...)); len(named) > 0 {
 		return named
 	}
 	return existing(t.opened)

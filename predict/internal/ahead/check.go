@@ -7,11 +7,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"predict-lsp/context/text"
 	"predict-lsp/internal/settings"
 	"predict-lsp/predict/internal/privacy"
 )
@@ -39,7 +39,7 @@ const (
 )
 
 var (
-	checkWords = regexp.MustCompile(`(?i)\b(?:(?:py|unit)?test\w*|specs?|checks?|lint\w*|builds?|compiles?|typecheck|verify|ci|pruebas?)\b|测试|測試|テスト|테스트|тест`)
+	checkWords = text.NewList("language.checking")
 
 	usualChecks = []struct{ marker, command string }{
 		{"go.mod", "go test ./..."},

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"strings"
 
+	"predict-lsp/context/text"
 	"predict-lsp/internal/folder"
 	"predict-lsp/predict/internal/privacy"
 )
@@ -60,7 +61,7 @@ func (t *tree) revise(rel string, next revision) error {
 		return errRedacted
 	case len(next.after) > folder.LargestFile:
 		return refused(rel, folder.ErrTooLarge)
-	case folder.Binary(rel) || strings.ContainsRune(next.after, 0):
+	case text.IsBinary(rel) || strings.ContainsRune(next.after, 0):
 		return refused(rel, folder.ErrNotText)
 	}
 	if first, ok := t.drafted[rel]; ok {

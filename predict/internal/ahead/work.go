@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"predict-lsp/context/text"
 	"predict-lsp/predict/internal/ask"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/memory"
@@ -195,7 +196,7 @@ func (w *Work) StopIfUnwanted(typed string) {
 
 // inSpacedWord is false for scripts that put no space between words, where every character is a deliberate choice.
 func inSpacedWord(r rune) bool {
-	return !unicode.IsSpace(r) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+	return !unicode.IsSpace(r) && !text.Unspaced(r) && !unicode.Is(unicode.Thai, r)
 }
 
 // discard ends the turn's work and takes back its suggestion. No other job starts by itself in this turn.
