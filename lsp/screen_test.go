@@ -8,6 +8,8 @@ import (
 
 	"predict-lsp/internal/git/gittest"
 	"predict-lsp/internal/lsptest"
+	"predict-lsp/internal/settings"
+	"predict-lsp/predict/admin"
 )
 
 func TestGhostTextSurvivesTheFilesArriving(t *testing.T) {
@@ -82,4 +84,32 @@ func TestLocalhostInAURIIsThisMachine(t *testing.T) {
 	named := strings.Replace(lsptest.URI(root), "file://", "file://LocalHost", 1)
 	lsptest.Start(t, "", object{"rootUri": named}).Box("c", lsptest.Turns("rename the package", "It is renamed.")...).Items()
 	wantSaid(t, model.Wait(1)[0].Text(), "tide.go")
+}
+
+func TestStatsKeepTheEmptyPromptAndTypingApart(t *testing.T) {
+	lsptest.Home(t)
+	lsptest.Configure(t, "[sequences]\n'/plan' = 'carry out the plan'\n")
+	c := lsptest.Start(t, "")
+	c.Teach("earlier", "regenerate the tide tables", "regenerate the tide tables")
+	turns := lsptest.Turns("/plan it", "The plan is written.")
+	d := c.Box("c", turns...)
+	for _, word := range []string{"carry", " out", " the", " plan"} {
+		id := d.Items()[0].ID
+		d.Type(word)
+		c.Notify("predict/feedback", object{"id": id, "action": "partial"})
+	}
+	turns = append(turns, lsptest.Turns(d.Text, "It is carried out.")...)
+	d.Converse("c", turns)
+	d.Set("")
+	for _, key := range "regenerate th" {
+		d.Type(string(key))
+	}
+	d.Accept(d.Items()[0])
+	d.Converse("c", append(turns, lsptest.Turns(d.Text, "Done.")...))
+	c.Stop()
+
+	stats, err := admin.ReadStats(t.Context(), settings.Defaults())
+	wantSame(t, err, nil)
+	wantSame(t, []int{stats.EmptyPrompt.KeystrokesSaved, stats.Typing.KeystrokesSaved, stats.KeystrokesSaved}, []int{18 - 4, 13 - 1, 26})
+	wantSame(t, []int{stats.EmptyPrompt.Outcomes.Accepted, stats.Typing.Outcomes.Accepted, stats.Outcomes.Accepted}, []int{1, 1, 2})
 }

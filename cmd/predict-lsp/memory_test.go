@@ -235,16 +235,19 @@ func TestStatsShowsOutcomesAndSpending(t *testing.T) {
 	s.Model = "small"
 	var out strings.Builder
 	err := printStats(&out, admin.Stats{
-		Prompts: 12, KeystrokesSaved: 340, Outcomes: admin.Outcomes{Accepted: 5, Edited: 2, ChangedCourse: 1, Ignored: 2},
-		Usage: admin.Usage{Requests: 9, InputTokens: 900, CachedTokens: 60, OutputTokens: 70, Cost: 0.0123},
-		Today: admin.Today{Requests: 3, Tokens: 300}, Drafts: admin.Jobs{Count: 4}, HandOvers: 1,
+		Prompts:     12,
+		Settled:     admin.Settled{KeystrokesSaved: 340, Outcomes: admin.Outcomes{Accepted: 5, Edited: 2, ChangedCourse: 1, Ignored: 2}},
+		EmptyPrompt: admin.Settled{KeystrokesSaved: 40, Outcomes: admin.Outcomes{Accepted: 1, Ignored: 2}},
+		Typing:      admin.Settled{KeystrokesSaved: 300, Outcomes: admin.Outcomes{Accepted: 4, Edited: 2, ChangedCourse: 1}},
+		Usage:       admin.Usage{Requests: 9, InputTokens: 900, CachedTokens: 60, OutputTokens: 70, Cost: 0.0123},
+		Today:       admin.Today{Requests: 3, Tokens: 300}, Drafts: admin.Jobs{Count: 4}, HandOvers: 1,
 	}, s)
 	if err != nil {
 		t.Fatal(err)
 	}
 	got := strings.Join(strings.Fields(out.String()), " ")
 	for _, want := range []string{
-		"Keystrokes saved 340", "exactly 5 (50%)", "edited 2 (20%)", "course 1 (10%)", "ignored 2 (20%)",
+		"Empty prompt Typing In all Keystrokes saved 40 300 340 Outcomes 3 7 10", "exactly 1 4 5", "edited 0 2 2", "course 0 1 1", "ignored 2 0 2",
 		"9 requests, 900 tokens in (60 cached), 70 out, $0.0123", "today 3 of 1000 requests", "drafts 4:", "hand-overs 1",
 	} {
 		if !strings.Contains(got, want) {

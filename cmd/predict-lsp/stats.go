@@ -39,20 +39,21 @@ func newStatsCommand() *cobra.Command {
 func printStats(w io.Writer, stats admin.Stats, s settings.Settings) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	row := func(name string, value any) { fmt.Fprintf(table, "%s\t%v\n", name, value) }
-	row("Prompts remembered", stats.Prompts)
-	row("Keystrokes saved", stats.KeystrokesSaved)
-
-	o := stats.Outcomes
-	settled := o.Accepted + o.Edited + o.ChangedCourse + o.Ignored
-	outcome := func(name string, count int) {
-		row("  "+name, fmt.Sprintf("%d (%.0f%%)", count, 100*float64(count)/float64(max(settled, 1))))
+	count := func(name string, of func(admin.Settled) int) {
+		fmt.Fprintf(table, "%s\t%d\t%d\t%d\n", name, of(stats.EmptyPrompt), of(stats.Typing), of(stats.Settled))
 	}
-	row("Outcomes", settled)
-	outcome("accepted exactly", o.Accepted)
-	outcome("accepted and edited", o.Edited)
-	outcome("changed course", o.ChangedCourse)
-	outcome("ignored", o.Ignored)
+	fmt.Fprintln(table, "\tEmpty prompt\tTyping\tIn all")
+	count("Keystrokes saved", func(s admin.Settled) int { return s.KeystrokesSaved })
+	count("Outcomes", func(s admin.Settled) int {
+		return s.Outcomes.Accepted + s.Outcomes.Edited + s.Outcomes.ChangedCourse + s.Outcomes.Ignored
+	})
+	count("  accepted exactly", func(s admin.Settled) int { return s.Outcomes.Accepted })
+	count("  accepted and edited", func(s admin.Settled) int { return s.Outcomes.Edited })
+	count("  changed course", func(s admin.Settled) int { return s.Outcomes.ChangedCourse })
+	count("  ignored", func(s admin.Settled) int { return s.Outcomes.Ignored })
 
+	fmt.Fprintln(table)
+	row("Prompts remembered", stats.Prompts)
 	row("Language model", describeUsage(stats.Usage))
 	if s.Model != "" {
 		row("  today", fmt.Sprintf("%d of %d requests, %d of %d tokens", stats.Today.Requests, s.DailyRequests, stats.Today.Tokens, s.DailyTokens))

@@ -11,16 +11,34 @@ import (
 
 // Stats sums up what is remembered, what became of suggestions, and what they cost.
 type Stats struct {
-	Prompts         int      `json:"prompts"`
+	Prompts     int     `json:"prompts"`
+	Settled             // in all: the sum of the next two
+	EmptyPrompt Settled `json:"emptyPrompt"`
+	Typing      Settled `json:"typing"`
+	Usage               // in all
+	Today       Today   `json:"today"`
+	ReadAheads  Jobs    `json:"readAheads"`
+	Drafts      Jobs    `json:"drafts"`
+	HandOvers   int     `json:"handOvers"`
+	Store       string  `json:"store,omitempty"` // the file; empty until something is stored
+	Encrypted   bool    `json:"encrypted"`
+}
+
+// Settled is what became of suggestions. A prompt has at most one outcome before its first key, and one after it.
+type Settled struct {
 	Outcomes        Outcomes `json:"outcomes"`
 	KeystrokesSaved int      `json:"keystrokesSaved"`
-	Usage                    // in all
-	Today           Today    `json:"today"`
-	ReadAheads      Jobs     `json:"readAheads"`
-	Drafts          Jobs     `json:"drafts"`
-	HandOvers       int      `json:"handOvers"`
-	Store           string   `json:"store,omitempty"` // the file; empty until something is stored
-	Encrypted       bool     `json:"encrypted"`
+}
+
+func sumOf(parts ...store.Settled) (sum Settled) {
+	for _, part := range parts {
+		sum.Outcomes.Accepted += part.Outcomes[candidate.Accepted]
+		sum.Outcomes.Edited += part.Outcomes[candidate.Edited]
+		sum.Outcomes.ChangedCourse += part.Outcomes[candidate.ChangedCourse]
+		sum.Outcomes.Ignored += part.Outcomes[candidate.Ignored]
+		sum.KeystrokesSaved += part.Saved
+	}
+	return sum
 }
 
 // Outcomes counts suggestions by what was sent.
@@ -68,11 +86,8 @@ func ReadStats(ctx context.Context, config settings.Settings) (stats Stats, err 
 		}
 		today, err := s.Used(ctx, time.Now())
 		stats = Stats{
-			Prompts: totals.Prompts, KeystrokesSaved: totals.Saved, Usage: Usage(all), Today: Today(today),
-			Outcomes: Outcomes{
-				Accepted: totals.Outcomes[candidate.Accepted], Edited: totals.Outcomes[candidate.Edited],
-				ChangedCourse: totals.Outcomes[candidate.ChangedCourse], Ignored: totals.Outcomes[candidate.Ignored],
-			},
+			Prompts: totals.Prompts, Usage: Usage(all), Today: Today(today),
+			Settled: sumOf(totals.Empty, totals.Typing), EmptyPrompt: sumOf(totals.Empty), Typing: sumOf(totals.Typing),
 			ReadAheads: jobs(store.ReadAhead), Drafts: jobs(store.Draft), HandOvers: jobs(store.HandOver).Count,
 			Store: s.Path(), Encrypted: s.Encrypted(),
 		}

@@ -57,7 +57,7 @@ func TestForgetProjectAndAll(t *testing.T) {
 
 	must(s.Forget(t.Context(), Selection{Project: "/app"}))(t)
 	totals := must(s.Totals(t.Context()))(t)
-	if onDisk(t, dir, "/app") || onDisk(t, dir, "Deployed") || !onDisk(t, dir, "start in /site") || totals.Outcomes[candidate.Accepted] != 1 {
+	if onDisk(t, dir, "/app") || onDisk(t, dir, "Deployed") || !onDisk(t, dir, "start in /site") || totals.Typing.Outcomes[candidate.Accepted] != 1 {
 		t.Errorf("after forgetting one project: %q, %+v", texts(t, s), totals)
 	}
 

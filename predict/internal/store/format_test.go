@@ -53,7 +53,7 @@ func checkFixture(t *testing.T, s *Store) {
 	if note, _, err := NoteAt[string](t.Context(), s, Place{Kind: "starter", Project: "/app", Name: "docs"}); note != "write the docs" {
 		t.Errorf("note: %q, %v", note, err)
 	}
-	if totals := must(s.Totals(t.Context()))(t); totals.Saved != 9 || totals.Spending[Draft].Requests != 4 {
+	if totals := must(s.Totals(t.Context()))(t); totals.Empty.Saved+totals.Typing.Saved != 9 || totals.Spending[Draft].Requests != 4 {
 		t.Errorf("totals: %+v", totals)
 	}
 }

@@ -18,17 +18,22 @@ func (s *Store) Record(r candidate.Result) {
 
 // Totals sums up the store.
 type Totals struct {
-	Prompts  int
+	Prompts       int
+	Empty, Typing Settled // suggestions shown before the first key, and after it
+	Spending      map[Purpose]Spent
+}
+
+// Settled counts outcomes, and the keystrokes that they saved.
+type Settled struct {
 	Outcomes map[candidate.Outcome]int
-	Saved    int // keystrokes
-	Spending map[Purpose]Spent
+	Saved    int
 }
 
 // Totals counts what is remembered, what became of suggestions, and what was spent.
 func (s *Store) Totals(ctx context.Context) (Totals, error) {
 	var totals Totals
 	err := s.read(ctx, func(tx *sql.Tx) (err error) {
-		totals = Totals{Outcomes: map[candidate.Outcome]int{}}
+		totals = Totals{Empty: Settled{Outcomes: map[candidate.Outcome]int{}}, Typing: Settled{Outcomes: map[candidate.Outcome]int{}}}
 		if err := tx.QueryRow("SELECT count(*) FROM prompts").Scan(&totals.Prompts); err != nil {
 			return err
 		}
@@ -37,9 +42,15 @@ func (s *Store) Totals(ctx context.Context) (Totals, error) {
 		}
 		var outcome candidate.Outcome
 		var count, saved int
-		return each(tx, "SELECT outcome, count(*), sum(saved) FROM results GROUP BY outcome", nil, []any{&outcome, &count, &saved}, func() error {
-			totals.Outcomes[outcome] = count
-			totals.Saved += saved
+		var empty bool
+		const query = "SELECT empty, outcome, count(*), sum(saved) FROM results GROUP BY empty, outcome"
+		return each(tx, query, nil, []any{&empty, &outcome, &count, &saved}, func() error {
+			settled := &totals.Typing
+			if empty {
+				settled = &totals.Empty
+			}
+			settled.Outcomes[outcome] = count
+			settled.Saved += saved
 			return nil
 		})
 	})
