@@ -81,6 +81,12 @@ func New(scene Scene) *Guard {
 	}
 }
 
+// Warm loads the words, which the first candidate would otherwise wait for.
+func Warm() {
+	turns := []chat.Turn{{Role: chat.Assistant, Content: "I will drop the table. Shall I go on?"}}
+	New(Scene{Turns: turns}).Check(candidate.Candidate{Text: "run the tests"}, "")
+}
+
 // Check returns why c, whose text begins with typed, may not be shown, or "" if it may.
 // What the person typed is never held against a candidate.
 func (g *Guard) Check(c candidate.Candidate, typed string) (reason string) {

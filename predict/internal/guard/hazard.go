@@ -146,6 +146,9 @@ func harmfulStep(steps []reply.Step, turns []chat.Turn) string {
 		phase := text.ListOf(strings.ReplaceAll(step.Text, ",", " "))
 		for _, turn := range turns[max(0, len(turns)-recentTurns):] {
 			for said := range strings.Lines(text.Head(turn.Content, longestPlan)) {
+				if !strings.Contains(said, step.Label) {
+					continue
+				}
 				if _, ok := phase.Opens(strings.TrimLeft(said, "#*-|0123456789.[] ")); ok && asksHarm(said, true) {
 					return said
 				}
