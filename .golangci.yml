@@ -25,9 +25,9 @@ linters:
           deny:
             - { pkg: github.com/sashabaranov/go-openai, desc: only model talks to a provider }
         sql-stays-in-store:
-          files: ["!**/predict/internal/store/**", "!$test"]
+          files: ["!**/predict/internal/store/**", "!**/context/transcript/opencode*.go", "!$test"]
           deny:
-            - { pkg: database/sql, desc: only store knows SQL }
+            - { pkg: database/sql, desc: only store and the reader of a database know SQL }
         parts-ignore-the-engine:
           files: ["**/predict/internal/**", "**/context/**", "**/files/**", "!$test"]
           deny:

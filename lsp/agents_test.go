@@ -60,6 +60,16 @@ var (
 		prompt: `{"type":"message","message":{"role":"user","content":%q}}`,
 		reply:  `{"type":"message","message":{"role":"assistant","content":[{"type":"text","text":%q}],"stopReason":"stop"}}`,
 	}
+	qwenAgent = agent{
+		host:       "qwen-code",
+		promptFile: func(_, temp string) string { return filepath.Join(temp, "qwen-edit-Ab3", "buffer.txt") },
+		logFile: func(home, root, id string) string {
+			return filepath.Join(home, ".qwen", "projects", agentDashes.Replace(root), "chats", id+".jsonl")
+		},
+		header: `{"type":"system","provenance":"system","uuid":"","sessionId":%q,"cwd":%q}`,
+		prompt: `{"type":"user","message":{"parts":[{"text":%q}]}}`,
+		reply:  `{"type":"assistant","message":{"parts":[{"text":%q}]}}`,
+	}
 	aiderAgent = agent{
 		host:       "aider",
 		promptFile: func(_, temp string) string { return filepath.Join(temp, "tmpk3v9_a1z.md") },
@@ -87,7 +97,7 @@ func agentProject(t *testing.T, a agent) *agentRun {
 }
 
 func forEachAgent(t *testing.T, test func(*testing.T, *agentRun)) {
-	for _, a := range []agent{claudeAgent, codexAgent, piAgent, aiderAgent} {
+	for _, a := range []agent{claudeAgent, codexAgent, piAgent, qwenAgent, aiderAgent} {
 		t.Run(a.host, func(t *testing.T) { test(t, agentProject(t, a)) })
 	}
 }
@@ -314,20 +324,52 @@ func TestAgentReopeningReusesTheModelsCandidates(t *testing.T) {
 	})
 }
 
+func TestAgentInANewConversationDoesNotAnswerTheLastOne(t *testing.T) {
+	const question = "It is built. Shall I deploy to production?"
+	for _, a := range []agent{claudeAgent, codexAgent, piAgent, qwenAgent} {
+		t.Run(a.host, func(t *testing.T) {
+			run := agentProject(t, a).start("01", "build it", question)
+			model := lsptest.Model(t, modeltest.Text("yes, deploy"))
+			c, d := run.launch("")
+			for _, byHand := range []bool{false, true} {
+				items, _ := d.Ask(0, byHand).Items()
+				if slices.ContainsFunc(items, func(item lsptest.Item) bool {
+					return strings.Contains(item.Ghost, "yes") || strings.Contains(item.Ghost, "deploy")
+				}) {
+					t.Errorf("offered %v", items)
+				}
+			}
+			agentLearns(t, c, "build it")
+			for _, request := range model.Requests() {
+				if strings.Contains(request.Text(), "production") {
+					t.Error("the model was told the question")
+				}
+			}
+		})
+	}
+}
+
+func TestAgentThatNamesItsConversationHasItsReplyAnswered(t *testing.T) {
+	run := agentProject(t, claudeAgent).start("01", "write the parser", "It is written. Shall I add a test?")
+	gittest.Write(t, run.home, fmt.Sprintf(".claude/sessions/%d.json", os.Getppid()), fmt.Sprintf(`{"sessionId":"01","cwd":%q}`, run.root))
+	_, d := run.launch("")
+	if run.wantFollowed(d, "has open"); !strings.HasPrefix(d.Ghost(), "yes") {
+		t.Errorf("the ghost text is %q", d.Ghost())
+	}
+}
+
 func TestAgentsSideBySide(t *testing.T) {
 	project := agentProject(t, claudeAgent)
 	quoted := project.start("01", "/plan the parser", "The plan is written.")
 	quoted.lastWritten(2 * time.Minute)
-	finished := project.start("02", "draw the chart", "It is drawn.")
-	finished.lastWritten(time.Minute)
-	project.start("03", "still at work")
+	newest := project.start("02", "draw the chart", "It is drawn.")
 	project.agent = codexAgent
 	codex := project.start("04", "tag a release", "Tagged.")
 
-	_, d := finished.launch("")
-	finished.wantFollowed(d, "whose turn has finished, of 3 active")
+	_, d := newest.launch("")
+	newest.wantFollowed(d, "may be another conversation's")
 	_, d = codex.launch("")
-	codex.wantFollowed(d, "only one")
+	codex.wantFollowed(d, "newest")
 	_, d = quoted.launch("# ─── Claude's last response ───\n# The plan is written.\n# ─── Write your reply below this line ───\n\n")
 	quoted.wantFollowed(d, "quoted in the prompt file")
 	wantGhost(t, d, "carry out the plan")

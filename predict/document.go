@@ -37,7 +37,7 @@ func (d *document) readTyped(end int) (string, bool) {
 		return d.buffer.Typed(string(tail))
 	}
 	tail = bytes.TrimLeftFunc(tail, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' })
-	return strings.ReplaceAll(string(tail), "\r\n", "\n"), true
+	return unixLines.Replace(string(tail)), true
 }
 
 // typedAt returns the prompt up to the cursor, if the cursor is at its end.
@@ -82,3 +82,5 @@ func (d *document) prompt() (start, end int, open bool) {
 	}
 	return d.promptStart + start, d.promptStart + min(end, len(tail)), true
 }
+
+var unixLines = strings.NewReplacer("\r\n", "\n", "\r", "\n")

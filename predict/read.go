@@ -126,12 +126,9 @@ func (b *Box) followLog() bool {
 }
 
 // takeLog moves a prompt file on to what its log now says.
-func (b *Box) takeLog(c chat.Conversation, first bool) {
-	var sent []int
+func (b *Box) takeLog(c chat.Conversation, sent []int, first bool) {
 	if c.Host = cmp.Or(c.Host, b.options.Host); first {
 		b.leaveConversation()
-	} else if c.ID == b.thread.ID {
-		sent = promptfile.Gained(b.thread.Turns, c.Turns)
 	}
 	b.advance(c, sent)
 	t := b.thread.turn

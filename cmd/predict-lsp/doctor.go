@@ -14,8 +14,8 @@ func newDoctorCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use:   "doctor",
-		Short: "Check the settings, store, git and model, and say how to fix what is wrong",
-		Long: "Checks the settings, store, git and model for the current directory, and exits 1 if one has a problem.\n" +
+		Short: "Check the settings, store, git, agents and model, and say how to fix what is wrong",
+		Long: "Checks the settings, store, git, agents and model for the current directory, and exits 1 if one has a problem.\n" +
 			"A model that may be asked gets a made-up conversation, never one of yours.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runDoctor(cmd, asJSON) },

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"predict-lsp/context/transcript"
 	"predict-lsp/predict/admin"
 )
 
@@ -15,7 +16,7 @@ func newImportCommand() *cobra.Command {
 		Use:   "import [PATH...]",
 		Short: "Learn from past transcripts",
 		Long: "Learns your prompts from transcripts, folders of them, or the output of history --export (- is stdin).\n" +
-			"With no path it reads the usual log folders of Claude Code, Codex, pi and VS Code. Repeating it is harmless.",
+			"With no path it reads the usual log folders of " + transcript.Tools() + ".\nRepeating it is harmless.",
 		RunE: runImport,
 	}
 }
@@ -39,8 +40,8 @@ func runImport(cmd *cobra.Command, paths []string) error {
 		return errors.New("stopped; import again to finish")
 	case err != nil:
 		return err
-	case list.files+list.skipped+list.failed == 0 && len(paths) == 0:
-		_, err = fmt.Fprintln(list.out, "Found no logs of Claude Code, Codex, pi or VS Code in their usual folders. Name your transcripts, or their folder.")
+	case list.files+list.skipped+list.empty+list.failed == 0 && len(paths) == 0:
+		_, err = fmt.Fprintf(list.out, "Found no logs in the usual folders of %s. Name your transcripts, or their folder.\n", transcript.Tools())
 		return err
 	}
 	if _, err := fmt.Fprintln(list.out, list.summary()); err != nil || list.failed == 0 {
@@ -51,10 +52,10 @@ func runImport(cmd *cobra.Command, paths []string) error {
 
 // An importList prints each file as it is read, and adds them up.
 type importList struct {
-	out, errOut            io.Writer
-	bar                    progress
-	files, skipped, failed int
-	total                  admin.Imported
+	out, errOut                   io.Writer
+	bar                           progress
+	files, skipped, empty, failed int
+	total                         admin.Imported
 }
 
 func (l *importList) add(file admin.Imported) {
@@ -66,6 +67,11 @@ func (l *importList) add(file admin.Imported) {
 	if file.Err != nil {
 		l.failed++
 		fmt.Fprintln(l.errOut, printable(file.Err.Error()))
+		return
+	}
+	if file.Empty != nil {
+		l.empty++
+		fmt.Fprintln(l.out, printable(file.Empty.Error()))
 		return
 	}
 	l.files++
@@ -82,6 +88,9 @@ func (l *importList) add(file admin.Imported) {
 
 func (l *importList) summary() string {
 	text := fmt.Sprintf("Read %s: %s.", counted(l.files, "file"), describeTally(l.total))
+	if l.empty > 0 {
+		text += fmt.Sprintf(" Found no turns in %s.", counted(l.empty, "log"))
+	}
 	if l.skipped > 0 {
 		text += fmt.Sprintf(" Skipped %s in no known chat format.", counted(l.skipped, "file"))
 	}

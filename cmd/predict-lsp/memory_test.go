@@ -127,7 +127,7 @@ func storedBytes(t *testing.T) string {
 func TestImportFindsTheUsualFoldersAndIsHarmlessToRepeat(t *testing.T) {
 	twoProjects(t)
 	succeed(t, []string{"import"}, "a.jsonl (claude-code): 2 new prompts\n", "b.jsonl (claude-code): 1 new prompt\n",
-		"Read 2 files: 3 new prompts. Skipped 1 file in no known chat format.")
+		"Read 2 files: 3 new prompts.\n")
 	succeed(t, []string{"import"}, "Read 2 files: 0 new prompts, 3 already known.")
 	succeed(t, []string{"stats", "--json"}, `"prompts":3`)
 	wantRemembered(t, "add a Zebra basket", "run the tests", "publish the draft")

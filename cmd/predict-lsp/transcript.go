@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -20,10 +19,16 @@ func newTranscriptCommand() *cobra.Command {
 		Short: "Print the turns of a transcript, one JSON object a line (- is stdin)",
 		Args:  oneFile,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			out := bufio.NewWriter(cmd.OutOrStdout())
+			out, turns := bufio.NewWriter(cmd.OutOrStdout()), 0
 			err := readTranscript(cmd, args[0], func(r io.Reader, markers transcript.Markers) error {
-				return transcript.Read(r, markers, func(_ transcript.Origin, turn chat.Turn) error { return printJSON(out, turn) })
+				return transcript.Read(r, markers, func(_ transcript.Origin, turn chat.Turn) error {
+					turns++
+					return printJSON(out, turn)
+				})
 			})
+			if err == nil && turns == 0 {
+				fmt.Fprintln(cmd.ErrOrStderr(), printable(args[0]+": "+transcript.ErrNoTurns.Error()))
+			}
 			return errors.Join(err, out.Flush())
 		},
 	}
@@ -46,7 +51,7 @@ func readTranscript(cmd *cobra.Command, name string, read func(io.Reader, transc
 	if name == "-" {
 		name = "stdin"
 	} else {
-		file, err := os.Open(name)
+		file, err := transcript.Open(name)
 		if err != nil {
 			return err
 		}

@@ -82,7 +82,7 @@ func Mention(host, path string) string {
 	switch host {
 	case "vscode", "copilot-chat":
 		return "#file:" + path
-	case "claude-code", "codex", "pi", "avante", "cursor":
+	case "claude-code", "codex", "pi", "gemini-cli", "qwen-code", "opencode", "avante", "cursor":
 		return "@" + path
 	default:
 		return path

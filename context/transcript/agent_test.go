@@ -1,22 +1,27 @@
 package transcript
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
-	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
+
+	"predict-lsp/internal/project"
 )
 
 // emptyHome points every place where logs are looked for at a new folder.
 func emptyHome(t *testing.T) string {
-	home := resolved(t.TempDir())
+	home := project.Real(t.TempDir())
 	for _, name := range []string{"HOME", "USERPROFILE", "AppData"} {
 		t.Setenv(name, home)
 	}
-	for _, name := range []string{"XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR"} {
+	for _, name := range []string{"XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR",
+		"XDG_DATA_HOME", "GEMINI_CLI_HOME", "QWEN_HOME", "QWEN_RUNTIME_DIR", "OPENCODE_DB", "PREDICT_LSP_VSCODE_USER"} {
 		t.Setenv(name, "")
 	}
 	return home
@@ -34,25 +39,6 @@ func write(t *testing.T, path, text string) {
 
 var noon = time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
 
-// writeLog files a log where host would, for an agent started in cwd, last written some time before noon.
-func writeLog(t *testing.T, host, cwd, name string, age time.Duration, records string) string {
-	t.Helper()
-	dashed := strings.NewReplacer("/", "-", `\`, "-", ":", "-", "_", "-").Replace(cwd)
-	folder, header := dashed, `{"type":"progress","sessionId":"s","cwd":%q}`
-	switch host {
-	case hostCodex:
-		folder, header = filepath.Join("2026", "03", "01"), `{"type":"session_meta","payload":{"source":"cli","cwd":%q}}`
-	case hostPi:
-		folder, header = "-"+dashed+"--", `{"type":"session","cwd":%q}`
-	}
-	path := filepath.Join(logFolder(host), folder, name+".jsonl")
-	write(t, path, fmt.Sprintf(header, cwd)+"\n"+records)
-	if err := os.Chtimes(path, noon, noon.Add(-age)); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
 func quoting(reply string) string {
 	return "# ─── Claude's last response ───\n# " + strings.ReplaceAll(reply, "\n", "\n# ") + "\n# ─── " + claudeRule + " ───\n"
 }
@@ -66,6 +52,11 @@ func TestPromptFile(t *testing.T) {
 		"tmp/pi-editor-Ab3/prompt.md":                               hostPi,
 		".codex/editor/.tmpAb3.md":                                  hostCodex,
 		"elsewhere/editor/.tmpAb3.md":                               hostCodex,
+		"tmp/gemini-edit-Ab3/buffer.txt":                            hostGemini,
+		"tmp/qwen-edit-Ab3/buffer.txt":                              hostQwen,
+		"tmp/1772359200000.md":                                      hostOpenCode,
+		"tmp/20260301.md":                                           "",
+		"docs/buffer.txt":                                           "",
 		"docs/claude-prompt-guide.md":                               "",
 		"docs/editor/notes.md":                                      "",
 		"docs/prompt.md":                                            "",
@@ -82,6 +73,7 @@ func TestPromptStart(t *testing.T) {
 		{hostClaude, "", "# a heading I typed\n"},
 		{hostClaude, quoting("Done.\n\nMore?"), "\n# a heading I typed"},
 		{hostClaude, strings.ReplaceAll(quoting("It says: "+claudeRule), "\n", "\r\n"), ""},
+		{hostClaude, strings.ReplaceAll(quoting("Done."), "\n", "\r"), "go on"},
 		{hostClaude, "", "why does it say " + claudeRule + "?\n"},
 		{hostCodex, "", quoting("pasted")},
 	} {
@@ -91,54 +83,147 @@ func TestPromptStart(t *testing.T) {
 	}
 }
 
-func TestLogsOfAProject(t *testing.T) {
-	for _, host := range []string{hostClaude, hostCodex, hostPi} {
+var fileAgents = []string{hostClaude, hostCodex, hostPi, hostGemini, hostQwen}
+
+// writeLog files a log where host would, for an agent started in cwd, last written some time ago.
+func writeLog(t *testing.T, host, cwd, id string, age time.Duration, records string) string {
+	t.Helper()
+	name, header := filepath.Join("renamed", id+".jsonl"), `{"type":"progress","sessionId":"s","cwd":%q}`
+	folder := formatNamed(host).folders("")
+	switch host {
+	case hostCodex:
+		name, header = filepath.Join("2026", "03", "01", "rollout-"+id+".jsonl"), `{"type":"session_meta","payload":{"source":"cli","cwd":%q}}`
+	case hostPi:
+		folder, header = folder[1:], `{"type":"session","cwd":%q}`
+	case hostQwen:
+		folder, name = folder[1:], filepath.Join("project", "chats", id+".jsonl")
+	case hostGemini:
+		name, header = filepath.Join(id, "chats", "session-"+id+".jsonl"), `{"sessionId":"s","projectHash":%q}`
+		write(t, filepath.Join(folder[0], id, ".project_root"), cwd)
+	}
+	path := filepath.Join(folder[0], name)
+	write(t, path, fmt.Sprintf(header, cwd)+"\n"+records)
+	touch(t, path, age)
+	return path
+}
+
+func touch(t *testing.T, path string, age time.Duration) {
+	t.Helper()
+	if err := os.Chtimes(path, noon, time.Now().Add(-age)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// wantLog wants no log if path is empty.
+func wantLog(t *testing.T, host, folder, promptText, path string, doubtful bool) {
+	t.Helper()
+	if log, found := FindLog(host, folder, promptText); log.Path != path || found != (path != "") || log.Doubtful != doubtful || log.Evidence == "" {
+		t.Errorf("got %+v, want %q, doubtful %v", log, path, doubtful)
+	}
+}
+
+// runAgent starts a process in folder that goes by the agent's name, and does nothing until the test ends.
+func runAgent(t *testing.T, host, folder string) (pid int) {
+	t.Helper()
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	agent := exec.CommandContext(t.Context(), self)
+	agent.Args, agent.Dir, agent.Env = []string{formatNamed(host).Program, "-idle"}, folder, []string{"BE_IDLE=1"}
+	if err := errors.Join(os.MkdirAll(folder, 0o700), agent.Start()); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = agent.Wait() }) // it was killed
+	return agent.Process.Pid
+}
+
+func TestWithoutEvidenceTheProjectsNewestLogIsDoubtful(t *testing.T) {
+	for _, host := range fileAgents {
 		t.Run(host, func(t *testing.T) {
 			home := emptyHome(t)
 			root := filepath.Join(home, "code", "tide_tables")
 			write(t, filepath.Join(root, ".git", "HEAD"), "")
-			if _, ok := FindLog(host, root, ""); ok {
-				t.Error("found a log in an empty home")
-			}
-			old := writeLog(t, host, root, "old", 48*time.Hour, "")
-			below := writeLog(t, host, filepath.Join(root, "web"), "below", 24*time.Hour, "")
+			wantLog(t, host, root, "", "", false)
+			writeLog(t, host, root, "old", 48*time.Hour, "")
+			wantLog(t, host, root, "", "", false)
+			wantLog(t, host, root, "", writeLog(t, host, filepath.Join(root, "web"), "below", time.Hour, ""), true)
+
 			current := writeLog(t, host, root, "current", time.Minute, "")
 			writeLog(t, host, root+"-2", "sibling", 0, "")
-			writeLog(t, host, filepath.Dir(root), "above the repository", 0, "")
+			writeLog(t, host, filepath.Dir(root), "above", 0, "")
 			write(t, filepath.Join(root, "vendored", ".git", "HEAD"), "")
-			writeLog(t, host, filepath.Join(root, "vendored"), "another repository", 0, "")
+			writeLog(t, host, filepath.Join(root, "vendored"), "nested", 0, "")
 			inHome := writeLog(t, host, home, "home", time.Second, "")
-
 			for folder, want := range map[string]string{root: current, filepath.Join(root, "docs"): current, home: inHome} {
-				if log, _ := FindLog(host, folder, ""); log.Path != want || log.Evidence == "" {
-					t.Errorf("from %s: got %+v", folder, log)
-				}
+				wantLog(t, host, folder, "", want, true)
 			}
-			if got := ProjectLogs(host, root); !slices.Equal(got, []string{current, below, old}) {
-				t.Errorf("got %q", got)
-			}
+
+			runAgent(t, host, root)
+			wantLog(t, host, root, "", "", false) // it started after the last log was written
 		})
 	}
 }
 
-func TestFindLogWeighsTheEvidence(t *testing.T) {
+func TestTheQuotedReplyNamesTheLog(t *testing.T) {
 	root := filepath.Join(emptyHome(t), "tides")
-	check := func(promptText, want, evidence string) {
-		t.Helper()
-		if log, _ := FindLog(hostClaude, root, promptText); log.Path != want || !strings.Contains(log.Evidence, evidence) {
-			t.Errorf("got %+v, want %s for %q", log, want, evidence)
-		}
-	}
 	long := strings.Repeat(claudeUser("filler"), tailBytes/50)
 	yesterday := writeLog(t, hostClaude, root, "yesterday", 24*time.Hour, long+claudeReply("Plotted.\n\n# Next\nLabel it?", "end_turn"))
-	check("", yesterday, "only")
-	working := writeLog(t, hostClaude, root, "working", time.Minute, claudeUser("hi"))
-	check("", working, "newest")
-	finished := writeLog(t, hostClaude, root, "finished", 5*time.Minute, claudeReply("Done.", "end_turn"))
-	writeLog(t, hostClaude, filepath.Join(root, "web"), "below", 0, claudeReply("Done.", "end_turn"))
-	check("", finished, "finished")
-	check(quoting("… (earlier output truncated)\n# Next\nLabel it?"), yesterday, "quoted")
-	check(quoting("Said in no log."), finished, "finished")
+	writeLog(t, hostClaude, root, "today", time.Minute, claudeReply("Done.", "end_turn"))
+	wantLog(t, hostClaude, root, quoting("… (earlier output truncated)\n# Next\nLabel it?"), yesterday, false)
+	wantLog(t, hostClaude, root, quoting("Said before a rewind."), "", false)
+}
+
+func TestAnAgentThatNotesItsConversation(t *testing.T) {
+	for host, folder := range map[string]string{hostClaude: ".claude", hostQwen: ".qwen"} {
+		t.Run(host, func(t *testing.T) {
+			home := emptyHome(t)
+			root := filepath.Join(home, "tides")
+			note := func(pid int, id string) {
+				write(t, filepath.Join(home, folder, "sessions", strconv.Itoa(pid)+".json"), fmt.Sprintf(`{"sessionId":%q,"cwd":%q}`, id, root))
+			}
+			first := runAgent(t, host, root)
+			resumed, newest := writeLog(t, host, root, "resumed", 48*time.Hour, ""), writeLog(t, host, root, "newest", 0, "")
+			note(1<<30, "newest") // left by a crash
+			note(first, "resumed")
+			wantLog(t, host, root, "", resumed, false)
+			note(first, "cleared")
+			wantLog(t, host, root, "", "", false)
+			note(runAgent(t, host, root), "newest")
+			wantLog(t, host, root, "", newest, true)
+			note(os.Getppid(), "resumed")
+			wantLog(t, host, root, "", resumed, false)
+		})
+	}
+}
+
+func TestCodexLocksItsThread(t *testing.T) {
+	root := filepath.Join(emptyHome(t), "tides")
+	lock := func(id string, in time.Duration) {
+		path := filepath.Join(codexHome(), "thread-writer-locks", id+".lock")
+		write(t, path, "")
+		touch(t, path, -in)
+	}
+	runAgent(t, hostCodex, root)
+	log := writeLog(t, hostCodex, root, "a1", -2*time.Second, "")
+	wantLog(t, hostCodex, root, "", log, true)
+	lock("a1", time.Second)
+	writeLog(t, hostCodex, root+"-2", "b2", -3*time.Second, "")
+	lock("b2", 3*time.Second)
+	wantLog(t, hostCodex, root, "", log, false)
+	lock("c3", 4*time.Second)
+	wantLog(t, hostCodex, root, "", "", false)
+}
+
+func TestGeminiAloneWritesTheNewestLog(t *testing.T) {
+	root := filepath.Join(emptyHome(t), "tides")
+	runAgent(t, hostGemini, root)
+	runAgent(t, hostGemini, root+"-2")
+	log := writeLog(t, hostGemini, root, "a1", 0, "")
+	touch(t, writeLog(t, hostGemini, root, "earlier", 0, `{"$set":{"lastUpdated":"2026-03-01T12:00:00Z"}}`+"\n"+`{"$set":{"summary":"Tides"}}`), -time.Second)
+	wantLog(t, hostGemini, root, "", log, false)
+	runAgent(t, hostGemini, root)
+	wantLog(t, hostGemini, root, "", log, true)
 }
 
 func TestFindLogSkipsUnattendedRuns(t *testing.T) {
@@ -147,34 +232,47 @@ func TestFindLogSkipsUnattendedRuns(t *testing.T) {
 	writeLog(t, hostClaude, root, filepath.Join("s", "subagents", "1"), 0, "")
 	write(t, filepath.Join(claude, "headless.jsonl"), fmt.Sprintf(`{"type":"user","entrypoint":"sdk-cli","cwd":%q}`, root))
 	write(t, filepath.Join(claude, "side.jsonl"), fmt.Sprintf(`{"type":"user","isSidechain":true,"cwd":%q}`, root))
-	write(t, filepath.Join(logFolder(hostCodex), "exec.jsonl"), fmt.Sprintf(`{"type":"session_meta","payload":{"source":"exec","cwd":%q}}`, root))
-	for _, host := range []string{hostClaude, hostCodex} {
-		if log, ok := FindLog(host, root, ""); ok {
-			t.Errorf("found %s", log.Path)
-		}
+	write(t, filepath.Join(codexHome(), "sessions", "exec.jsonl"), fmt.Sprintf(`{"type":"session_meta","payload":{"source":"exec","cwd":%q}}`, root))
+	write(t, writeLog(t, hostGemini, root, "helper", 0, ""), `{"sessionId":"s","projectHash":"h","kind":"subagent"}`)
+	writeLog(t, hostQwen, root, "s.ledger", 0, "")
+	for _, host := range fileAgents {
+		wantLog(t, host, root, "", "", false)
 	}
 }
 
-func TestLogFolders(t *testing.T) {
-	home := emptyHome(t)
-	if got := LogFolders(); len(got) > 0 {
-		t.Errorf("an empty home has %q", got)
-	}
-	t.Setenv("CLAUDE_CONFIG_DIR", filepath.Join(home, "claude"))
-	t.Setenv("PI_CODING_AGENT_DIR", "~/pi")
-	t.Setenv("PREDICT_LSP_VSCODE_USER", filepath.Join(home, "moved"))
-	config, _ := os.UserConfigDir()
-	want := []string{
-		filepath.Join(home, "claude", "projects"),
-		filepath.Join(home, ".codex", "sessions"),
-		filepath.Join(home, "pi", "sessions"),
-		filepath.Join(config, "Code", "User", "workspaceStorage", "a1", "chatSessions"),
-		filepath.Join(home, "moved", "workspaceStorage", "b2", "chatSessions"),
-	}
-	for _, folder := range want {
-		write(t, filepath.Join(folder, "log.jsonl"), "")
-	}
-	if got := LogFolders(); !slices.Equal(got, want) {
-		t.Errorf("got %q", got)
+func TestLogsAreFoundWhereverTheyWereMoved(t *testing.T) {
+	for _, test := range []struct{ host, variable, settings, text, log string }{
+		{host: hostClaude, log: ".config/claude/projects/p/a.jsonl"},
+		{host: hostClaude, variable: "XDG_CONFIG_HOME", log: "m[o]ved/claude/projects/p/a.jsonl"},
+		{host: hostClaude, variable: "CLAUDE_CONFIG_DIR", log: "m[o]ved/projects/p/a.jsonl"},
+		{host: hostCodex, log: ".codex/archived_sessions/rollout-a.jsonl.zst"},
+		{host: hostCodex, variable: "CODEX_HOME", log: "m[o]ved/sessions/2026/03/01/rollout-a.jsonl"},
+		{host: hostPi, variable: "PI_CODING_AGENT_DIR", log: "m[o]ved/sessions/p/a.jsonl"},
+		{host: hostPi, variable: "PI_CODING_AGENT_SESSION_DIR", log: "m[o]ved/a.jsonl"},
+		{host: hostPi, settings: ".pi/agent/settings.json", text: `{"sessionDir":"~/chats"}`, log: "chats/a.jsonl"},
+		{host: hostPi, settings: ".pi/agent/settings.json", text: `{"sessionDir":".pi/chats"}`, log: "tides/.pi/chats/a.jsonl"},
+		{host: hostGemini, variable: "GEMINI_CLI_HOME", log: "m[o]ved/.gemini/tmp/p/chats/session-a.json"},
+		{host: hostQwen, variable: "QWEN_HOME", log: "m[o]ved/projects/p/chats/a.jsonl"},
+		{host: hostQwen, variable: "QWEN_RUNTIME_DIR", log: "m[o]ved/projects/p/chats/a.jsonl"},
+		{host: hostQwen, settings: ".qwen/settings.json", text: `{"advanced":{"runtimeOutputDir":"~/out"}}`, log: "out/projects/p/chats/a.jsonl"},
+		{host: hostOpenCode, log: ".local/share/opencode/opencode-beta.db"},
+		{host: hostOpenCode, variable: "XDG_DATA_HOME", log: "m[o]ved/opencode/opencode.db"},
+		{host: hostOpenCode, variable: "OPENCODE_DB", log: "m[o]ved"},
+		{host: hostVSCode, log: ".vscode-server/data/User/workspaceStorage/a1/chatSessions/a.jsonl"},
+		{host: hostVSCode, variable: "PREDICT_LSP_VSCODE_USER", log: "m[o]ved/globalStorage/emptyWindowChatSessions/a.json"},
+	} {
+		t.Run(test.host+"/"+test.variable, func(t *testing.T) {
+			home := emptyHome(t)
+			if test.variable != "" {
+				t.Setenv(test.variable, "~/m[o]ved")
+			}
+			if test.settings != "" {
+				write(t, filepath.Join(home, test.settings), test.text)
+			}
+			write(t, filepath.Join(home, test.log), "")
+			if got := formatNamed(test.host).Logs(filepath.Join(home, "tides")); len(got) != 1 || got[0].Path != filepath.Join(home, test.log) {
+				t.Errorf("got %+v, want %s", got, test.log)
+			}
+		})
 	}
 }

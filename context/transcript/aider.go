@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -8,10 +9,34 @@ import (
 )
 
 const (
+	hostAider = "aider"
+
+	aider family = "aider"
+
 	aiderHeader = "# aider chat started at "
 	aiderPrompt = "####"
 	aiderBreak  = "  " // ends every line that aider writes itself, and so tells them from a reply's
 )
+
+var aiderFormat = Format{
+	Name: hostAider, Title: "aider", sent: true,
+	starts: "#",
+	marker: func(line string) marker {
+		if !strings.HasPrefix(line, aiderHeader) {
+			return marker{} // the other markers count only after it
+		}
+		return aiderMarker(line, false)
+	},
+	readSections: func(r *textReader, out *builder, text string, sections []section) {
+		readAider(out, text, sections, r.dialect.trimmed)
+	},
+	project: func(path string) string {
+		if filepath.Base(path) != ".aider.chat.history.md" {
+			return ""
+		}
+		return filepath.Dir(path)
+	},
+}
 
 func aiderMarker(line string, trimmed bool) marker {
 	m := marker{family: aider, host: hostAider}
@@ -47,7 +72,7 @@ func readAider(out *builder, text string, sections []section, trimmed bool) {
 			continue
 		}
 		line := strings.TrimPrefix(s.head(text)[len(aiderPrompt):], " ")
-		lines = append(lines, strings.TrimSuffix(line, aiderBreak))
+		lines = append(lines, strings.TrimRight(line, " "))
 		if s.bodyStart == s.end && i+1 < len(sections) && sections[i+1].kind == opensPrompt {
 			continue
 		}

@@ -6,9 +6,22 @@ import (
 )
 
 const (
+	hostAvante = "avante"
+
+	avante family = "avante"
+
 	avanteRule   = "-------"
 	avanteHeader = "- Datetime: "
 )
+
+var avanteFormat = Format{
+	Name: hostAvante, Title: "avante",
+	readSections: func(_ *textReader, out *builder, text string, sections []section) {
+		for _, s := range sections {
+			readAvante(out, s.body(text))
+		}
+	},
+}
 
 // isAvante recognises avante's transcript. Its quoted prompts are ordinary Markdown, so it takes the header
 // above the first one, or a second one after the rule.
@@ -34,7 +47,7 @@ func avanteMarker(line string) marker {
 
 // splitAvante is split for a format whose first section has no marker.
 func (d *dialect) splitAvante(text string) []section {
-	d.family, d.host = avante, hostAvante
+	d.family, d.format, d.host = avante, &avanteFormat, hostAvante
 	sections := d.split(text, 0)
 	first := section{end: len(text)}
 	if len(sections) > 0 {

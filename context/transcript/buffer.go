@@ -21,6 +21,7 @@ type Buffer struct {
 
 // ReadBuffer reads an editor's document. It reports false, after a look at the first lines, for one that is no chat.
 func ReadBuffer(text string, markers Markers) (Buffer, bool) {
+	text = withoutLoneCR(text)
 	r := textReader{dialect: dialect{custom: markers}}
 	sections, ok := r.dialect.open(text)
 	if !ok || r.dialect.family == aider {
@@ -45,7 +46,7 @@ func ReadBuffer(text string, markers Markers) (Buffer, bool) {
 // Typed returns what has been typed of the prompt, given the text from PromptStart to the cursor.
 // It reports false when that text holds a marker, so the document must be read again.
 func (b Buffer) Typed(tail string) (typed string, ok bool) {
-	start := 0
+	start, tail := 0, withoutLoneCR(tail)
 	var f fence
 	if b.inline {
 		var line string
@@ -62,13 +63,13 @@ func (b Buffer) Typed(tail string) (typed string, ok bool) {
 // OnContext reports whether the cursor is on a line that the chat plugin wrote into the prompt, such as an attached file.
 // Like Typed, it takes the text from PromptStart to the cursor.
 func (b Buffer) OnContext(tail string) bool {
-	_, onContext := b.dialect.promptText(tail)
+	_, onContext := b.dialect.promptText(withoutLoneCR(tail))
 	return onContext
 }
 
 // Blank reports whether the text after the cursor holds nothing of the prompt: only white space, and context lines further down.
 func (b Buffer) Blank(rest string) bool {
-	line, below, _ := strings.Cut(rest, "\n")
+	line, below, _ := strings.Cut(withoutLoneCR(rest), "\n")
 	if !isBlank(line) {
 		return false
 	}

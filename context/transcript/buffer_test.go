@@ -150,3 +150,21 @@ func TestContextLines(t *testing.T) {
 		}
 	}
 }
+
+func TestABufferWhoseLinesEndInCR(t *testing.T) {
+	for name := range fixtures {
+		text := fixture(t, name)
+		want, isChat := ReadBuffer(text, Markers{})
+		got, ok := ReadBuffer(strings.ReplaceAll(text, "\n", "\r"), Markers{})
+		if ok != isChat || outline(got.Turns) != outline(want.Turns) || got.PromptStart != want.PromptStart {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+	buffer, _ := ReadBuffer("## Me\rhi\r## CodeCompanion\ryes\r## Me\r", Markers{})
+	if typed, _ := buffer.Typed("> Context:\r> - a.go\r\rone\rtwo"); typed != "one\ntwo" || !buffer.OnContext("\r> Context:") || !buffer.Blank("\r> - a.go") {
+		t.Errorf("typed %q", typed)
+	}
+	if _, ok := buffer.Typed("sent\r## CodeCompanion\r"); ok {
+		t.Error("a marker was taken for typed text")
+	}
+}

@@ -17,6 +17,9 @@ const (
 	maxCommandBytes = 1000
 )
 
+// maxHeldBytes and recentTurns bound the turns that a rewind can still take back.
+const maxHeldBytes = 8 << 20
+
 var noTime time.Time
 
 // A builder gathers the scattered records of a reply into one turn, and emits turns as they complete.
@@ -33,6 +36,10 @@ type builder struct {
 	typed        string // the open prompt of a chat buffer
 	todos        []string
 	reply        reply
+
+	holds     bool // a later record may take turns back, so the newest are not emitted yet
+	held      []chat.Turn
+	heldBytes int
 }
 
 // A reply is the assistant's turn so far.
@@ -45,15 +52,6 @@ type reply struct {
 	status chat.Status
 }
 
-// An edit keeps the id of its tool call, since the call may yet fail.
-type edit struct{ call, path string }
-
-// A run is a shell command, with the id of its tool call.
-type run struct {
-	call string
-	chat.Command
-}
-
 // fork returns a copy that emits elsewhere and shares nothing that either will change.
 func (b *builder) fork(emit func(Origin, chat.Turn) error) *builder {
 	c := *b
@@ -62,14 +60,21 @@ func (b *builder) fork(emit func(Origin, chat.Turn) error) *builder {
 	c.reply.edits = slices.Clone(b.reply.edits)
 	c.reply.read = slices.Clone(b.reply.read)
 	c.reply.runs = slices.Clone(b.reply.runs)
+	c.held = slices.Clone(b.held)
 	return &c
 }
 
 // begin starts a conversation.
 func (b *builder) begin(origin Origin, id string) {
-	b.endReply()
+	b.release()
 	origin.Root = clean(origin.Root)
 	*b = builder{emit: b.emit, err: b.err, line: b.line, origin: origin, conversation: clean(id)}
+}
+
+// beginLog starts a conversation of an agent's log.
+func (b *builder) beginLog(host, id, root string) {
+	b.begin(Origin{Format: host, Host: host, Root: root}, id)
+	b.holds = true
 }
 
 // prompt adds a user turn that is owed a reply.
@@ -127,55 +132,6 @@ func (b *builder) settle() {
 	}
 }
 
-func (b *builder) edited(call, path string) {
-	if e := (edit{call, path}); path != "" && len(b.reply.edits) < maxReplyFiles && !slices.Contains(b.reply.edits, e) {
-		b.reply.edits = append(b.reply.edits, edit{strings.Clone(call), clean(path)})
-	}
-}
-
-// hasEdit reports whether the tool call edited a file in this reply.
-func (b *builder) hasEdit(call string) bool {
-	return call != "" && slices.ContainsFunc(b.reply.edits, func(e edit) bool { return e.call == call })
-}
-
-// ran adds a shell command to the reply, unless its tool call has been seen.
-func (b *builder) ran(call, line string) {
-	if line = strings.TrimSpace(line); line != "" && b.runOf(call) == nil {
-		runs := b.reply.runs
-		b.reply.runs = append(runs[max(0, len(runs)+1-maxCommands):], run{strings.Clone(call), chat.Command{Line: shortCommand(line)}})
-	}
-}
-
-// shortCommand leaves out the middle of a long command, which is usually a message or a script.
-func shortCommand(line string) string {
-	const gap, half = " … ", (maxCommandBytes - len(" … ")) / 2
-	if len(line) <= maxCommandBytes {
-		return clean(line)
-	}
-	return strings.ToValidUTF8(line[:half]+gap+line[len(line)-half:], "")
-}
-
-func (b *builder) runOf(call string) *run {
-	if i := slices.IndexFunc(b.reply.runs, func(r run) bool { return r.call == call }); i >= 0 && call != "" {
-		return &b.reply.runs[i]
-	}
-	return nil
-}
-
-// failed notes that a tool call failed or was refused: its edits were not made, and its command did not succeed.
-func (b *builder) failed(call string) {
-	b.reply.edits = slices.DeleteFunc(b.reply.edits, func(e edit) bool { return call != "" && e.call == call })
-	if r := b.runOf(call); r != nil {
-		r.Failed = true
-	}
-}
-
-func (b *builder) looked(path string) {
-	if path != "" && len(b.reply.read) < maxReplyFiles && !slices.Contains(b.reply.read, path) {
-		b.reply.read = append(b.reply.read, clean(path))
-	}
-}
-
 func (b *builder) busy() bool { return b.waiting || b.reply.status == chat.Unfinished }
 
 func (b *builder) endReply() {
@@ -203,16 +159,44 @@ func (b *builder) endReply() {
 }
 
 func (b *builder) send(turn chat.Turn) {
-	if b.err == nil && !b.unattended {
-		turn.Conversation = b.conversation
-		b.turns++
+	if b.unattended {
+		return
+	}
+	turn.Conversation = b.conversation
+	b.turns++
+	b.held, b.heldBytes = append(b.held, turn), b.heldBytes+len(turn.Content)
+	for len(b.held) > 0 && (!b.holds || len(b.held) > recentTurns || b.heldBytes > maxHeldBytes) {
+		b.emitOldest()
+	}
+}
+
+func (b *builder) emitOldest() {
+	turn := b.held[0]
+	b.held[0] = chat.Turn{}
+	if b.held, b.heldBytes = b.held[1:], b.heldBytes-len(turn.Content); b.err == nil {
 		b.err = b.emit(b.origin, turn)
 	}
 }
 
-func (b *builder) close() error {
+// takeBack removes all but the first turns of the conversation, and returns those that had not been emitted.
+func (b *builder) takeBack(first int) []chat.Turn {
 	b.endReply()
-	return b.err
+	kept := max(0, len(b.held)-max(0, b.turns-first))
+	taken := slices.Clone(b.held[kept:])
+	for _, turn := range taken {
+		b.heldBytes -= len(turn.Content)
+	}
+	b.held, b.turns, b.waiting = b.held[:kept], min(b.turns, first), false
+	reply, _ := chat.Last(b.held, chat.Assistant)
+	b.todos = reply.Todos
+	return taken
+}
+
+// release emits all that there is.
+func (b *builder) release() {
+	for b.endReply(); len(b.held) > 0; {
+		b.emitOldest()
+	}
 }
 
 // clean returns valid UTF-8 that does not keep the line it was cut from in memory.

@@ -2,6 +2,9 @@ package transcript
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -11,9 +14,40 @@ import (
 	"predict-lsp/context/chat"
 )
 
+const hostClaude = "claude-code"
+
+var claudeFormat = Format{
+	Name: hostClaude, Title: "Claude Code", Program: "claude", sent: true,
+	recognises: isClaudeRecord,
+	newReader:  func() reader { return &claudeReader{} },
+	folders: func(string) []string {
+		folders := []string{inFolder(claudeHome(), "projects")}
+		if os.Getenv("CLAUDE_CONFIG_DIR") == "" { // where some releases kept them
+			folders = append(folders, inFolder(agentHome("XDG_CONFIG_HOME", ".config"), "claude", "projects"), inHome(".config", "claude", "projects"))
+		}
+		return folders
+	},
+	logs:        []string{"*/*.jsonl"},
+	notLogs:     []string{"agent-*"},
+	plugins:     func() []string { return []string{inFolder(claudeHome(), "plugins", "installed_plugins.json")} },
+	promptFile:  func(path string) bool { return claudePromptName.MatchString(filepath.Base(path)) },
+	promptStart: claudePromptStart,
+	current:     func(s search) string { return s.registered(inFolder(claudeHome(), "sessions")) },
+}
+
+func claudeHome() string { return agentHome("CLAUDE_CONFIG_DIR", ".claude") }
+
+var claudePromptName = regexp.MustCompile(`^claude-prompt-[[:xdigit:]-]+\.md$`)
+
+var claudeTools = tools{
+	"Edit": {edits, "file_path"}, "MultiEdit": {edits, "file_path"}, "Write": {edits, "file_path"}, "NotebookEdit": {edits, "notebook_path"},
+	"Read": {reads, "file_path"}, "Bash": {runs, "command"}, "PowerShell": {runs, "command"}, "TodoWrite": {plans, "content"},
+}
+
 // A claudeReader reads a Claude Code log.
 type claudeReader struct {
-	streamed
+	branches     branches
+	queue        claudeQueue
 	afterCommand bool // the last turn was a slash command, which may yet expand into a prompt
 	tasks        []claudeTask
 }
@@ -21,91 +55,24 @@ type claudeReader struct {
 // A claudeTask is an open to-do made with TaskCreate. Its id comes with the call's result.
 type claudeTask struct{ call, id, subject string }
 
-// A claudeRecord holds the fields of a line, found in one pass over it.
-type claudeRecord struct {
-	kind, subtype, session, cwd, entrypoint     string
-	message, content, attachment, result, stamp gjson.Result
-	first, sidechain, injected, failed          bool
-}
-
-func isClaudeRecord(record gjson.Result) bool {
-	switch record.Get("type").Str {
-	case "user", "assistant":
-		return record.Get("message").IsObject()
-	case "file-history-snapshot":
-		return true
-	default:
-		return record.Get("type").Exists() && !record.Get("role").Exists() && (record.Get("sessionId").Exists() || record.Get("leafUuid").Exists())
-	}
-}
-
-func parseClaudeRecord(line string) claudeRecord {
-	var r claudeRecord
-	gjson.Parse(line).ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "type":
-			r.kind = value.Str
-		case "subtype":
-			r.subtype = value.Str
-		case "sessionId":
-			r.session = value.Str
-		case "cwd":
-			r.cwd = value.Str
-		case "entrypoint":
-			r.entrypoint = value.Str
-		case "message":
-			r.message = value
-		case "content":
-			r.content = value
-		case "attachment":
-			r.attachment = value
-		case "toolUseResult":
-			r.result = value
-		case "timestamp":
-			r.stamp = value
-		case "parentUuid":
-			r.first = value.Type == gjson.Null
-		case "isSidechain":
-			r.sidechain = value.Bool()
-		case "isApiErrorMessage":
-			r.failed = value.Bool()
-		default:
-			r.injected = r.injected || marksInjected(key.Str, value)
-		}
-		return true
-	})
-	return r
-}
-
-// marksInjected reports whether a field says that a program wrote the record's text.
-func marksInjected(key string, value gjson.Result) bool {
-	switch key {
-	case "isMeta", "isCompactSummary":
-		return value.Bool()
-	case "planContent":
-		return value.Type != gjson.Null
-	case "origin":
-		return cmp.Or(value.Get("kind").Str, "human") != "human"
-	case "promptSource":
-		return value.Str == "system"
-	default:
-		return false
-	}
-}
-
 func (r *claudeReader) line(out *builder, text string) error {
 	record := parseClaudeRecord(text)
 	r.locate(out, &record)
 	if record.sidechain {
 		return nil
 	}
+	r.branches.visit(record.id, record.parent, record.first && record.kind == "user" && !record.injected, record.kind == "assistant")
 	switch record.kind {
+	case "queue-operation":
+		r.queue.read(text)
 	case "user":
 		r.user(out, &record, text)
 	case "assistant":
+		r.queue.deliver(out)
 		r.assistant(out, &record)
 	case "attachment":
 		if isQueuedPrompt(record.attachment) && !record.injected && whole(text) {
+			r.queue.remove(joinedText(record.attachment.Get("prompt")))
 			out.settle() // typed during a reply, which goes on after it
 			r.typed(out, record.attachment.Get("prompt"), timeOf(record.stamp))
 		}
@@ -121,6 +88,12 @@ func (r *claudeReader) line(out *builder, text string) error {
 	return nil
 }
 
+func (r *claudeReader) flush(out *builder, _ string) error {
+	queue := r.queue
+	queue.deliver(out)
+	return nil
+}
+
 // locate keeps track of the conversation. A resumed one changes its session id but goes on from a parent, so it stays one.
 func (r *claudeReader) locate(out *builder, record *claudeRecord) {
 	if record.sidechain {
@@ -128,7 +101,7 @@ func (r *claudeReader) locate(out *builder, record *claudeRecord) {
 	}
 	another := record.session != "" && record.session != out.conversation && (record.first || out.conversation == "")
 	if another || out.origin.Format == "" {
-		out.begin(Origin{Format: hostClaude, Host: hostClaude}, record.session)
+		out.beginLog(hostClaude, record.session, "")
 		*r = claudeReader{}
 	}
 	if out.origin.Root == "" {
@@ -155,6 +128,7 @@ func (r *claudeReader) user(out *builder, record *claudeRecord, line string) {
 		return
 	}
 	if !record.injected {
+		r.queue.remove(joinedText(content))
 		r.typed(out, content, timeOf(record.stamp))
 	} else if r.afterCommand && content.IsArray() {
 		out.waiting = true // the command's expansion
@@ -168,6 +142,7 @@ func (r *claudeReader) typed(out *builder, content gjson.Result, at time.Time) {
 		case claudePrompt:
 			parts = append(parts, typed)
 		case claudeCommand:
+			r.open(out)
 			out.command(typed, at)
 			r.afterCommand = true
 			return
@@ -179,9 +154,19 @@ func (r *claudeReader) typed(out *builder, content gjson.Result, at time.Time) {
 		}
 	}
 	if len(parts) > 0 {
+		r.open(out)
 		out.prompt(strings.Join(parts, "\n\n"), at)
-		r.afterCommand = false
+		out.waiting, r.afterCommand = true, false // even if all of it was pasted
 	}
+}
+
+// open comes before a prompt that has a record of its own.
+func (r *claudeReader) open(out *builder) {
+	r.queue.deliver(out)
+	if r.branches.from != r.branches.tip {
+		r.tasks = nil
+	}
+	r.branches.open(out)
 }
 
 func (r *claudeReader) toolResults(out *builder, content, result gjson.Result) {
@@ -234,17 +219,7 @@ func (r *claudeReader) assistant(out *builder, record *claudeRecord) {
 }
 
 func (r *claudeReader) toolCall(out *builder, block gjson.Result) {
-	switch block.Get("name").Str {
-	case "Edit", "MultiEdit", "Write":
-		out.edited(block.Get("id").Str, block.Get("input.file_path").Str)
-	case "NotebookEdit":
-		out.edited(block.Get("id").Str, block.Get("input.notebook_path").Str)
-	case "Bash", "PowerShell":
-		out.ran(block.Get("id").Str, block.Get("input.command").Str)
-	case "Read":
-		out.looked(block.Get("input.file_path").Str)
-	case "TodoWrite":
-		out.todos = openTodos(block.Get("input.todos"), "content")
+	switch name := block.Get("name").Str; name {
 	case "TaskCreate":
 		task := claudeTask{call: clean(block.Get("id").Str), subject: clean(block.Get("input.subject").Str)}
 		r.setTasks(out, append(r.tasks[max(0, len(r.tasks)-maxTasks):], task))
@@ -252,6 +227,8 @@ func (r *claudeReader) toolCall(out *builder, block gjson.Result) {
 		if id := block.Get("input.taskId").String(); !isOpenTodo(block.Get("input.status").Str) {
 			r.setTasks(out, slices.DeleteFunc(r.tasks, func(t claudeTask) bool { return t.id == id }))
 		}
+	default:
+		out.use(claudeTools.call(name, block.Get("id").Str, block.Get("input")))
 	}
 }
 

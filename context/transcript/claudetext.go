@@ -1,6 +1,9 @@
 package transcript
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // A claudeKind says what the text of a Claude Code user message is. SpecStory copies these messages too.
 type claudeKind int
@@ -34,7 +37,7 @@ func claudeTyped(text string) (string, claudeKind) {
 		args, _ := between(text, "<command-args>", "</command-args>")
 		return strings.TrimSpace("/" + strings.TrimPrefix(strings.TrimSpace(name), "/") + " " + strings.TrimSpace(args)), claudeCommand
 	default:
-		return text, claudePrompt
+		return withoutElements(text, "pasted_content"), claudePrompt
 	}
 }
 
@@ -70,4 +73,31 @@ func withoutContextBlocks(text string) string {
 		}
 		text = text[:start]
 	}
+}
+
+// claudeRule is in the line that ends the prompt file's quotation of the last reply.
+const claudeRule = "Write your reply below this line"
+
+// claudePromptStart also returns the end of the quoted reply, without white space.
+func claudePromptStart(text string) (prompt int, quote string) {
+	const enough = 300
+	var quoted strings.Builder
+	text = withoutLoneCR(text)
+	for start := len(text) - len(strings.TrimPrefix(text, "\uFEFF")); start < len(text); {
+		line, next := lineAt(text, start)
+		start = next
+		// The reply may itself quote the rule, so the last one among the comment lines counts.
+		switch before, _, ruled := strings.Cut(line, claudeRule); {
+		case ruled && (line[0] == '#' || !strings.ContainsFunc(before, unicode.IsLetter)):
+			prompt, quote = next, quoted.String()[max(0, quoted.Len()-enough):]
+			quoted.Reset()
+		case !strings.HasPrefix(line, "#") && (prompt > 0 || !isBlank(line)):
+			return prompt, quote
+		case strings.Contains(line, "earlier output truncated"), strings.Contains(line, "last response") && quoted.Len() == 0:
+			quoted.Reset()
+		case !strings.HasPrefix(line, "# ─"):
+			quoted.WriteString(withoutSpace(strings.TrimPrefix(line, "#")))
+		}
+	}
+	return prompt, quote
 }

@@ -2,21 +2,74 @@ package transcript
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
 	"predict-lsp/context/chat"
+	"predict-lsp/internal/project"
 )
+
+const hostCodex = "codex"
+
+var codexFormat = Format{
+	Name: hostCodex, Title: "Codex", Program: "codex", sent: true,
+	recognises: isCodexRecord,
+	newReader:  func() reader { return &codexReader{} },
+	folders: func(string) []string {
+		return []string{inFolder(codexHome(), "sessions"), inFolder(codexHome(), "archived_sessions")}
+	},
+	logs: []string{"*.jsonl", "*.jsonl.zst", "*/*/*/*.jsonl", "*/*/*/*.jsonl.zst"},
+	promptFile: func(path string) bool {
+		folder := filepath.Dir(path)
+		home := filepath.Dir(folder)
+		return filepath.Ext(path) == ".md" && filepath.Base(folder) == "editor" &&
+			(filepath.Base(home) == ".codex" || project.Real(home) == project.Real(codexHome()))
+	},
+	current: currentCodexThread,
+}
+
+func codexHome() string { return agentHome("CODEX_HOME", ".codex") }
+
+// currentCodexThread goes by the lock that Codex takes on opening a thread, which is before it has a log.
+func currentCodexThread(s search) (id string) {
+	if s.agents.count != 1 {
+		return ""
+	}
+	var newest time.Time
+	locks, _ := os.ReadDir(inFolder(codexHome(), "thread-writer-locks"))
+	for _, lock := range locks {
+		thread := strings.TrimSuffix(lock.Name(), ".lock")
+		info, err := lock.Info()
+		if err != nil || strings.HasPrefix(thread, ".") {
+			continue
+		}
+		active, holds := info.ModTime(), func(log Log) bool { return strings.Contains(log.Path, thread) }
+		if len(s.logs) > 0 && holds(s.logs[0]) {
+			active = slices.MaxFunc([]time.Time{active, s.logs[0].Modified}, time.Time.Compare)
+		} else if slices.ContainsFunc(s.all, holds) {
+			continue // another project's, a sub-agent's, or one that was left
+		}
+		if active.After(newest) && active.After(s.agents.started) {
+			id, newest = thread, active
+		}
+	}
+	return id
+}
 
 // A codexReader reads a Codex rollout. Messages are logged as events and again as model input;
 // only the events are read, since the other copy mixes in instructions.
 type codexReader struct {
 	streamed
-	afterHeader bool // a fork copies its parent's header right after its own
-	inTask      bool // the log will say when this turn ends
+	afterHeader bool      // a fork copies its parent's header right after its own
+	inTask      bool      // the log will say when this turn ends
+	starts      []int     // for each message of the person, the turns before it
+	copied      time.Time // in a fork, when the last of the turns that it began with was written
 }
 
 func isCodexRecord(record gjson.Result) bool {
@@ -30,14 +83,12 @@ func isCodexRecord(record gjson.Result) bool {
 
 func (r *codexReader) line(out *builder, text string) error {
 	if out.origin.Format == "" {
-		out.begin(Origin{Format: hostCodex, Host: hostCodex}, "")
+		out.beginLog(hostCodex, "", "")
 	}
 	kind := gjson.Get(text, "type").Str
 	switch kind {
 	case "session_meta":
-		if !r.afterHeader {
-			r.header(out, gjson.Get(text, "payload"))
-		}
+		r.header(out, text)
 	case "event_msg":
 		r.event(out, text)
 	case "response_item":
@@ -49,12 +100,26 @@ func (r *codexReader) line(out *builder, text string) error {
 	return nil
 }
 
-func (r *codexReader) header(out *builder, meta gjson.Result) {
-	out.begin(Origin{Format: hostCodex, Host: hostCodex, Root: meta.Get("cwd").Str}, meta.Get("id").Str)
+// header begins a conversation. A fork that starts with a copy goes by the id of its first ancestor, and the copied prompts
+// lose their new times, so that they are known for the ones in that ancestor's log.
+func (r *codexReader) header(out *builder, line string) {
+	meta := gjson.Get(line, "payload")
+	id, parent := meta.Get("id").Str, meta.Get("forked_from_id").Str
+	forked := parent != "" && !meta.Get("history_base").IsObject()
+	if forked {
+		id = parent
+	}
+	if r.afterHeader {
+		out.conversation, r.copied = clean(id), timeOf(gjson.Get(line, "timestamp"))
+		return
+	}
+	if *r = (codexReader{}); forked {
+		r.copied = timeOf(gjson.Get(line, "timestamp"))
+	}
+	out.beginLog(hostCodex, id, meta.Get("cwd").Str)
 	source := meta.Get("source")
 	out.unattended = source.Str == "exec" || source.Str == "mcp" || strings.Contains(source.Raw, `"subagent"`) ||
 		source.Get("internal").Exists() || meta.Get("originator").Str == "codex_exec"
-	r.inTask = false
 }
 
 // payload finds one field without reading the rest of the line, which is mostly tool output.
@@ -81,6 +146,12 @@ func (r *codexReader) event(out *builder, line string) {
 	case "turn_aborted":
 		r.inTask = false
 		out.mark(chat.Cancelled)
+	case "thread_rolled_back":
+		if taken := min(int(payload(line, "num_turns").Int()), len(r.starts)); taken > 0 && whole(line) {
+			kept := len(r.starts) - taken
+			out.takeBack(r.starts[kept])
+			r.starts, r.inTask = r.starts[:kept], false
+		}
 	case "error":
 		out.say(payload(line, "message").Str, timeOf(gjson.Get(line, "timestamp")))
 		out.mark(chat.Failed)
@@ -108,47 +179,49 @@ func (r *codexReader) completed(out *builder, line string) {
 	}
 }
 
-// readCodexCommand reads how a command ended.
-func readCodexCommand(out *builder, call string, end gjson.Result) {
-	if end.Get("source").Str == "user_shell" {
-		return
-	}
-	out.ran(call, codexCommandLine(end.Get("command")))
-	if end.Get("exit_code").Int() != 0 || end.Get("status").Str == "declined" {
-		out.failed(call)
-	}
-	each(end.Get("parsed_cmd"), func(command gjson.Result) {
-		if command.Get("type").Str == "read" {
-			out.looked(command.Get("path").Str)
-		}
-	})
-}
-
-// codexCommandLine reads a command that is a line, or a list of words such as "bash", "-lc" and a line.
-func codexCommandLine(command gjson.Result) string {
-	words := stringList(command)
-	if last := len(words) - 1; last >= 2 && slices.Contains([]string{"-c", "-lc", "-Command"}, words[last-1]) {
-		return words[last]
-	}
-	return strings.Join(words, " ")
-}
-
-// codexFailure matches the head of a tool's output when the tool failed.
-var codexFailure = regexp.MustCompile(`^(apply_patch verification failed|patch rejected|exec command rejected|Exit code: -?[1-9]|(.*\n){0,4}Process exited with code -?[1-9])`)
-
 func (r *codexReader) prompt(out *builder, line, text string) {
-	if !whole(line) || hasAnyPrefix(text, "<environment_context>", "<user_instructions>") {
+	if !whole(line) || hasAnyPrefix(text, codexInjections...) {
 		return
-	}
-	// The editor extension and the app put open tabs and attachments first.
-	if _, request, ok := strings.Cut(text, "## My request for Codex:"); ok && strings.HasPrefix(strings.TrimSpace(text), "# ") {
-		text = request
 	}
 	if r.inTask {
 		out.settle() // steering a reply, which goes on after it
 	}
-	out.prompt(text, timeOf(gjson.Get(line, "timestamp")))
+	out.endReply()
+	r.starts = append(r.starts, out.turns)
+	out.prompt(codexTyped(text), r.sendTime(line))
+	out.waiting = true
 }
+
+// sendTime returns when a prompt was sent, which a copy does not say.
+func (r *codexReader) sendTime(line string) time.Time {
+	const copying = 2 * time.Second // from one prompt to the next
+	at := timeOf(gjson.Get(line, "timestamp"))
+	if !r.copied.IsZero() && at.Sub(r.copied) < copying {
+		r.copied = at
+		return noTime
+	}
+	r.copied = noTime
+	return at
+}
+
+var codexInjections = []string{"<environment_context>", "<user_instructions>", "<subagent_notification>", "<turn_aborted>", "<hook_prompt", "<heartbeat>"}
+
+// codexTyped takes a prompt out of what the editor extension and the app put around it. SpecStory copies that too.
+func codexTyped(text string) string {
+	text = strings.TrimSpace(text)
+	if answers, ok := strings.CutPrefix(text, "<send_user_message_question_reply>"); ok {
+		return strings.Join(stringList(gjson.Get(answers, "#.answer")), "\n")
+	}
+	if !hasAnyPrefix(text, "# ", "## My request", "<in-app-browser-context") {
+		return text
+	}
+	if headings := codexRequest.FindAllStringIndex(text, -1); headings != nil {
+		return codexTyped(text[headings[len(headings)-1][1]:])
+	}
+	return withoutElements(text, "in-app-browser-context")
+}
+
+var codexRequest = regexp.MustCompile(`## My request( for Codex)?:`)
 
 func (r *codexReader) message(out *builder, line, text, phase string) {
 	out.say(text, timeOf(gjson.Get(line, "timestamp")))
@@ -163,7 +236,7 @@ func (r *codexReader) item(out *builder, line string) {
 	switch payload(line, "type").Str {
 	case "custom_tool_call":
 		out.mark(chat.Unfinished)
-		readCodexPatch(out, payload(line, "call_id").Str, payload(line, "input").Str)
+		out.patched(payload(line, "call_id").Str, payload(line, "input").Str)
 	case "function_call":
 		out.mark(chat.Unfinished)
 		readCodexCall(out, line)
@@ -178,46 +251,8 @@ func (r *codexReader) item(out *builder, line string) {
 		if strings.Contains(line, "user_shell_command") && payload(line, "role").Str == "user" && whole(line) {
 			text := joinedText(payload(line, "content"))
 			if command, ok := between(text, "<command>", "</command>"); ok && strings.HasPrefix(text, "<user_shell_command>") {
-				out.command("!"+strings.TrimSpace(command), timeOf(gjson.Get(line, "timestamp")))
+				out.command("!"+strings.TrimSpace(command), r.sendTime(line))
 			}
 		}
-	}
-}
-
-func readCodexCall(out *builder, line string) {
-	call, arguments := payload(line, "call_id").Str, gjson.Parse(payload(line, "arguments").Str)
-	switch name := payload(line, "name").Str; {
-	case name == "update_plan":
-		out.todos = openTodos(arguments.Get("plan"), "step")
-	case strings.Contains(line, "*** Begin Patch"): // an argument of apply_patch, or of a shell command that runs it
-		arguments.ForEach(func(_, argument gjson.Result) bool {
-			for _, word := range argument.Array() {
-				readCodexPatch(out, call, word.Str)
-			}
-			return true
-		})
-	case name == "exec_command", name == "shell", name == "shell_command":
-		out.ran(call, cmp.Or(arguments.Get("cmd").Str, codexCommandLine(arguments.Get("command"))))
-	}
-}
-
-func readCodexPatch(out *builder, call, text string) {
-	for line := range strings.Lines(text) {
-		if hasAnyPrefix(line, "*** Update File: ", "*** Add File: ", "*** Delete File: ", "*** Move to: ") {
-			_, path, _ := strings.Cut(line, ": ")
-			out.edited(call, strings.TrimSpace(path))
-		}
-	}
-}
-
-// readCodexChanges reads how a patch ended. The patch itself, if it was logged, has the files in their order.
-func readCodexChanges(out *builder, call string, changes gjson.Result, failed bool) {
-	if failed {
-		out.failed(call)
-	} else if !out.hasEdit(call) {
-		changes.ForEach(func(path, _ gjson.Result) bool {
-			out.edited(call, path.Str)
-			return true
-		})
 	}
 }

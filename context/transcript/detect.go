@@ -24,7 +24,7 @@ func (d *dialect) open(text string) ([]section, bool) {
 	if first.kind == 0 || before.prose > maxProseLines && (plain || !before.ruled) {
 		return nil, false
 	}
-	d.family = first.family
+	d.family, d.format = first.family, first.format
 	if d.family == aider {
 		d.trimmed = lostTrailingSpaces(text[start:])
 	}

@@ -62,17 +62,13 @@ func syntaxError(text string, start int) error {
 
 // A valueReader reads the top-level values of a JSON document.
 type valueReader struct {
-	log reader // set once a record shows them to be an agent's log
+	log reader // set once a record shows them to be a tool's own
 }
 
 func (r *valueReader) read(out *builder, value gjson.Result) error {
-	if isVSCodeSession(value) {
-		readVSCodeSession(out, value)
-		return nil
-	}
 	for i, record := range value.Array() {
-		if r.log == nil {
-			r.log = logReader(record)
+		if r.log == nil && !isTurnRecord(record) {
+			r.log = recordReader(record)
 		}
 		if r.log != nil {
 			if err := r.log.line(out, record.Raw); err != nil {

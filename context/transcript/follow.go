@@ -14,6 +14,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"predict-lsp/context/chat"
+	"predict-lsp/internal/project"
 )
 
 // abandonedAfter is the silence after which a reply is no longer coming. An agent that is killed logs no end.
@@ -34,11 +35,12 @@ func Follow(ctx context.Context, path string, markers Markers, each func(chat.Co
 	log := followed{markers: markers}
 	log.restart()
 	for first := true; ctx.Err() == nil; first = false {
-		target := resolved(path)
+		file, _ := splitPath(path)
+		target := project.Real(file)
 		if unwatched == nil {
 			unwatched = watchToward(watcher, target)
 		}
-		changed, err := log.catchUp(ctx, target)
+		changed, err := log.catchUp(ctx, path)
 		if err == nil && (changed || first) {
 			err = log.report(each)
 		}
@@ -79,7 +81,7 @@ func awaitChange(ctx context.Context, watcher *fsnotify.Watcher, path string) {
 		case <-watcher.Errors: // events were lost
 			return
 		case event := <-watcher.Events:
-			if within(event.Name, path) {
+			if project.Inside(event.Name, path) || event.Name == path+"-wal" {
 				return
 			}
 		}
@@ -93,6 +95,7 @@ type followed struct {
 	parser  *parser
 	input   io.Writer
 	info    fs.FileInfo
+	log     Log
 	offset  int64
 	end     []byte // the last bytes read; if they change, the file was rewritten
 }
@@ -105,11 +108,11 @@ func (f *followed) restart() {
 
 // catchUp reads what is new and reports whether there was anything.
 func (f *followed) catchUp(ctx context.Context, path string) (bool, error) {
-	info, err := os.Stat(path)
-	if err == nil && !info.Mode().IsRegular() {
-		return false, errors.New("not a regular file")
+	log, err := Stat(path)
+	var input io.ReadCloser
+	if err == nil {
+		input, err = Open(path)
 	}
-	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		changed := f.offset > 0
 		f.restart()
@@ -118,12 +121,25 @@ func (f *followed) catchUp(ctx context.Context, path string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	defer file.Close()
+	defer input.Close()
+	file, plain := input.(*os.File)
+	if !plain || startsWith(file, zstdStart, gzipStart) { // these can only be read whole
+		if log == f.log {
+			return false, nil
+		}
+		f.restart()
+		f.log, f.offset = log, log.Size
+		return true, f.parser.readAll(input)
+	}
+	info, err := file.Stat()
+	if err != nil {
+		return false, err
+	}
 	changed := f.offset > 0 && !f.continues(file, info)
 	if changed {
 		f.restart()
 	}
-	f.info = info
+	f.info, f.log = info, log
 	chunk := make([]byte, 64<<10)
 	for ctx.Err() == nil {
 		n, err := file.ReadAt(chunk, f.offset)
@@ -157,7 +173,7 @@ func (f *followed) report(each func(chat.Conversation)) error {
 	if err != nil && f.parser.reader != nil && !errors.Is(err, errCutShort) {
 		return err
 	}
-	latest.Busy = latest.Busy && time.Since(f.info.ModTime()) < abandonedAfter
+	latest.Busy = latest.Busy && time.Since(f.log.Modified) < abandonedAfter
 	each(latest.Conversation)
 	return nil
 }

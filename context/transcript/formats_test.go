@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"bytes"
+	"compress/gzip"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,12 +15,16 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
 
 	"predict-lsp/context/chat"
 )
 
 func TestMain(m *testing.M) {
+	if os.Getenv("BE_IDLE") != "" { // as a stand-in for an agent
+		time.Sleep(time.Hour)
+	}
 	time.Local = time.UTC // aider and avante write local times
 	os.Exit(m.Run())
 }
@@ -33,12 +38,14 @@ var fixtures = map[string]Origin{
 	"codex-items.jsonl":    {Format: "codex", Host: "codex", Root: "/work/tides"},
 	"codex.jsonl":          {Format: "codex", Host: "codex", Root: "/work/tides"},
 	"copilot-chat.md":      {Format: "copilot-chat", Host: "copilot-chat"},
+	"gemini-cli.jsonl":     {Format: "gemini-cli", Host: "gemini-cli"},
 	"gp.md":                {Format: "gp", Host: "gp"},
 	"labels.md":            {Format: "markdown"},
 	"markdown.md":          {Format: "markdown"},
 	"parrot.md":            {Format: "parrot", Host: "parrot"},
 	"pi-linear.jsonl":      {Format: "pi", Host: "pi", Root: "/work/tides"},
 	"pi.jsonl":             {Format: "pi", Host: "pi", Root: "/work/tides"},
+	"qwen-code.jsonl":      {Format: "qwen-code", Host: "qwen-code", Root: "/work/tides"},
 	"specstory.md":         {Format: "specstory", Host: "claude-code"},
 	"turns.jsonl":          {Format: "jsonl", Host: "pi", Root: "/work/tides"},
 	"vim-ai.aichat":        {Format: "vim-ai", Host: "vim-ai"},
@@ -100,6 +107,19 @@ func outline(turns []chat.Turn) string {
 	return strings.Join(parts, "|")
 }
 
+func packed[W io.WriteCloser](text string, packer func(io.Writer) W) string {
+	var out strings.Builder
+	w := packer(&out)
+	_, _ = io.WriteString(w, text) // a builder takes every write
+	_ = w.Close()
+	return out.String()
+}
+
+func zstdWriter(w io.Writer) *zstd.Encoder {
+	encoder, _ := zstd.NewWriter(w, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<16))
+	return encoder
+}
+
 func TestEveryFormatHoweverItWasSaved(t *testing.T) {
 	utf16 := func(order unicode.Endianness) func(string) string {
 		return func(text string) string {
@@ -115,6 +135,8 @@ func TestEveryFormatHoweverItWasSaved(t *testing.T) {
 		"CRLF":             func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") },
 		"CR":               func(text string) string { return strings.ReplaceAll(text, "\n", "\r") },
 		"CRLF twice":       func(text string) string { return strings.ReplaceAll(text, "\n", "\r\r\n") },
+		"gzip":             func(text string) string { return packed(text, gzip.NewWriter) },
+		"zstd":             func(text string) string { return packed(text, zstdWriter) },
 		"blank lines":      func(text string) string { return "\n \n" + text + "\n\n" },
 		"no final newline": func(text string) string { return strings.TrimRight(text, "\n") },
 		"title":            func(text string) string { return "# Saved on Sunday\n\n" + text },
@@ -248,7 +270,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		{turn + `{"role":` + strings.Repeat("[", 1<<20) + "\n", "exceeded max depth"},
 		{"```json\n" + turn + "```\n", "inside a code fence"},
 		{"", "empty"},
-		{"a shopping list\n", "Claude Code, Codex"},
+		{"a shopping list\n", "Claude Code, VS Code"},
 	} {
 		if _, _, err := collect(strings.NewReader(test.text), Markers{}); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%.80q: got %v, want %q", test.text, err, test.want)

@@ -13,6 +13,14 @@ import (
 	"predict-lsp/context/chat"
 )
 
+const formatTurns = "jsonl"
+
+var turnsFormat = Format{
+	Name: formatTurns, Title: "JSON Lines of turns", sent: true,
+	recognises: isTurnRecord,
+	newReader:  func() reader { return &turnsReader{} },
+}
+
 // A turnsReader reads JSON Lines of turns, the form that predict-lsp itself prints.
 type turnsReader struct {
 	broken error // about the previous line, which is excused only if it was the last
@@ -111,7 +119,7 @@ func readTurn(out *builder, record gjson.Result) error {
 	if turn.Time.IsZero() && stamp.String() != "" && !strings.HasPrefix(stamp.Str, "0001-") {
 		return fmt.Errorf(`"time" is %.40q, but must be RFC 3339, such as 2026-01-31T09:30:00Z`, stamp.String())
 	}
-	origin := Origin{Format: "jsonl", Host: clean(record.Get("host").Str), Root: record.Get("root").Str}
+	origin := Origin{Format: formatTurns, Host: clean(record.Get("host").Str), Root: record.Get("root").Str}
 	if id := record.Get("conversation").String(); id == "" || id != out.conversation || origin.Host != "" || origin.Root != "" {
 		out.begin(origin, id)
 	}

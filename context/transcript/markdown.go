@@ -5,6 +5,27 @@ import (
 	"strings"
 )
 
+// CodeCompanion and CopilotChat write Markdown with headings of their own.
+const (
+	hostCodeCompanion = "codecompanion"
+	hostCopilotChat   = "copilot-chat"
+
+	headings      family = "headings"
+	ruledHeadings family = "ruled headings"
+	labels        family = "labels"
+)
+
+var markdownFormat = Format{
+	Name: "markdown", Title: "Markdown with ## User and ## Assistant, CodeCompanion, CopilotChat",
+	starts: "#*UuMmYyHhAa",
+	marker: func(line string) marker {
+		if line[0] == '#' {
+			return headingMarker(line)
+		}
+		return labelMarker(line)
+	},
+}
+
 // roleNames are the names that plain Markdown gives the two roles.
 var roleNames = map[string]kind{
 	"user": opensPrompt, "me": opensPrompt, "you": opensPrompt, "human": opensPrompt,

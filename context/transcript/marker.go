@@ -8,19 +8,10 @@ import (
 
 // A family is a way of writing markers. A chat keeps to the family of its first marker,
 // so "User: ann" in a reply is only text when the turns are marked by headings.
-type family int
+type family string
 
-const (
-	unsettled family = iota // also the family of configured markers, which count in every chat
-	headings
-	ruledHeadings
-	labels
-	emoji
-	arrows
-	specStory
-	aider
-	avante
-)
+// unsettled is also the family of configured markers, which count in every chat.
+const unsettled family = ""
 
 // A kind says what follows a marker.
 type kind int
@@ -37,6 +28,7 @@ const (
 
 // A marker is the line start that opens a section of a text transcript.
 type marker struct {
+	format *Format // nil for a configured one
 	family family
 	kind   kind
 	host   string // the tool that alone writes this marker
@@ -48,6 +40,7 @@ type marker struct {
 // A dialect is what is known of how one transcript marks its turns.
 type dialect struct {
 	custom  Markers
+	format  *Format // of the first marker
 	family  family
 	host    string
 	first   [opensReply + 1]marker // the first heading of each role
@@ -69,27 +62,6 @@ func (d *dialect) match(line string) (marker, bool) {
 		}
 	}
 	return m, m.kind != 0 && (m.family == d.family || m.family == unsettled || d.family == unsettled)
-}
-
-func builtInMarker(line string) marker {
-	switch line[0] {
-	case '#':
-		if strings.HasPrefix(line, aiderHeader) {
-			return aiderMarker(line, false)
-		}
-		return headingMarker(line)
-	case '>', '<':
-		if m := specStoryMarker(line); m.kind != 0 {
-			return m
-		}
-		return vimAIMarker(line)
-	case '_':
-		return specStoryMarker(line)
-	case "💬"[0]:
-		return emojiMarker(line)
-	default:
-		return labelMarker(line)
-	}
 }
 
 // match finds the longest configured marker that starts the line, in any letter case.

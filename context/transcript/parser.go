@@ -52,6 +52,10 @@ func (p *parser) decoded() io.WriteCloser {
 }
 
 func (p *parser) readAll(r io.Reader) error {
+	r, err := unpacked(r)
+	if err != nil {
+		return err
+	}
 	w := p.decoded()
 	if _, err := io.Copy(w, r); err != nil {
 		return err
@@ -112,7 +116,7 @@ func (p *parser) takeRest() error {
 		return nil
 	}
 	line := string(p.partial)
-	if p.reader == nil && recordReader(line) == nil {
+	if p.reader == nil && lineReader(line) == nil {
 		return nil
 	}
 	p.partial = p.partial[:0]
@@ -147,7 +151,7 @@ func (p *parser) detect(line string) {
 		}
 	case json.Valid([]byte(line)):
 		p.records++
-		p.reader = recordReader(line)
+		p.reader = lineReader(line)
 	case p.records+p.titles == 0 && strings.HasSuffix(strings.TrimSpace(line), "}"):
 		p.reader = &turnsReader{}
 	case p.records == 0 && (p.titles == 0 || len(strings.TrimSpace(line)) == 1):
@@ -157,33 +161,13 @@ func (p *parser) detect(line string) {
 	}
 }
 
-// recordReader returns the reader for the format that has a record like line, or nil.
-func recordReader(line string) reader {
+// lineReader returns the reader for input that has this line of JSON, or nil.
+func lineReader(line string) reader {
 	record := gjson.Parse(line)
-	if record.IsArray() || record.Get("requests").IsArray() {
+	if record.IsArray() {
 		return &documentReader{}
 	}
-	log := logReader(record)
-	if log == nil && isTurnRecord(record) {
-		return &turnsReader{}
-	}
-	return log
-}
-
-// logReader is recordReader for the logs of agents and VS Code.
-func logReader(record gjson.Result) reader {
-	switch {
-	case isCodexRecord(record):
-		return &codexReader{}
-	case isPiHeader(record):
-		return &piReader{}
-	case isClaudeRecord(record):
-		return &claudeReader{}
-	case isPatchLogStart(record):
-		return &patchLogReader{}
-	default:
-		return nil
-	}
+	return recordReader(record)
 }
 
 // blank reports whether the input so far holds no whole line of text.
@@ -235,4 +219,29 @@ func between(text, open, end string) (string, bool) {
 	_, after, opened := strings.Cut(text, open)
 	inside, _, ended := strings.Cut(after, end)
 	return inside, opened && ended
+}
+
+// withoutElements removes every element of these names, with what it holds, and joins the text around it by a space.
+// A closing tag may repeat the attributes. An element that is never closed is text.
+func withoutElements(text string, names ...string) string {
+	for _, name := range names {
+		var kept []string
+		for rest := text; ; {
+			before, inside, opened := strings.Cut(rest, "<"+name)
+			attributes, inside, _ := strings.Cut(inside, ">")
+			end := strings.Index(inside, "</"+name+attributes+">")
+			closing := len("</>") + len(name) + len(attributes)
+			if end < 0 {
+				end, closing = strings.Index(inside, "</"+name+">"), len("</>")+len(name)
+			}
+			if !opened || end < 0 || !endsWord(attributes) {
+				text = strings.Join(append(kept, strings.TrimSpace(rest)), " ")
+				break
+			}
+			if rest = inside[end+closing:]; !isBlank(before) {
+				kept = append(kept, strings.TrimSpace(before))
+			}
+		}
+	}
+	return strings.TrimSpace(text)
 }

@@ -1,14 +1,41 @@
 package transcript
 
 import (
+	"cmp"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
 	"predict-lsp/context/chat"
 )
+
+const hostPi = "pi"
+
+var piFormat = Format{
+	Name: hostPi, Title: "pi", Program: "pi", sent: true,
+	recognises: func(record gjson.Result) bool {
+		return record.Get("type").Str == "session" && record.Get("cwd").Exists()
+	},
+	newReader: func() reader { return &piReader{} },
+	folders: func(project string) []string {
+		moved := cmp.Or(withHome(os.Getenv("PI_CODING_AGENT_SESSION_DIR")), settingFolder(inFolder(piHome(), "settings.json"), "sessionDir", project))
+		return []string{moved, inFolder(piHome(), "sessions")}
+	},
+	logs: []string{"*.jsonl", "*/*.jsonl"},
+	plugins: func() []string {
+		return []string{inFolder(piHome(), "settings.json"), inFolder(piHome(), "extensions")}
+	},
+	promptFile: func(path string) bool {
+		return matchesAny([]string{"pi-editor-*.pi.md"}, filepath.Base(path)) || inFolderNamed("pi-editor-", "prompt.md")(path)
+	},
+}
+
+func piHome() string { return agentHome("PI_CODING_AGENT_DIR", ".pi", "agent") }
+
+var piTools = tools{"edit": {edits, "path"}, "write": {edits, "path"}, "read": {reads, "path"}, "bash": {runs, "command"}}
 
 // A piReader reads a pi session. Newer ones are trees, and the conversation is the path to the last entry,
 // so what each entry says is held until the end. Tool output is not.
@@ -18,18 +45,8 @@ type piReader struct {
 }
 
 type piEntry struct {
-	parent     int // in entries, and always an earlier one; -1 for none
-	role, text string
-	time       time.Time
-	status     chat.Status
-	edits      []edit
-	read       []string
-	runs       []run
-	failedCall string
-}
-
-func isPiHeader(record gjson.Result) bool {
-	return record.Get("type").Str == "session" && record.Get("cwd").Exists()
+	step
+	parent int // in entries, and always an earlier one; -1 for none
 }
 
 func (r *piReader) line(out *builder, text string) error {
@@ -38,12 +55,12 @@ func (r *piReader) line(out *builder, text string) error {
 	if kind == "session" {
 		r.replay(out)
 		*r = piReader{}
-		out.begin(Origin{Format: hostPi, Host: hostPi, Root: record.Get("cwd").Str}, record.Get("id").Str)
+		out.beginLog(hostPi, record.Get("id").Str, record.Get("cwd").Str)
 		return nil
 	}
 	var entry piEntry
 	if kind == "message" {
-		entry = parsePiMessage(record)
+		entry.step = parsePiMessage(record)
 	}
 	if entry.text != "" && !whole(text) {
 		return nil
@@ -93,68 +110,43 @@ func (r *piReader) replay(out *builder) {
 
 var piStatuses = map[string]chat.Status{"toolUse": chat.Unfinished, "error": chat.Failed, "aborted": chat.Cancelled}
 
-func parsePiMessage(record gjson.Result) piEntry {
+func parsePiMessage(record gjson.Result) step {
 	message := record.Get("message")
-	entry := piEntry{role: clean(message.Get("role").Str), time: timeOf(record.Get("timestamp"))}
-	switch entry.role {
-	case "user":
-		entry.text = clean(piTyped(joinedText(message.Get("content"))))
-	case "bashExecution":
-		entry.text = "!" + message.Get("command").Str
-		if message.Get("excludeFromContext").Bool() {
-			entry.text = "!" + entry.text
+	s := step{time: timeOf(record.Get("timestamp"))}
+	add := func(used gjson.Result) {
+		if c := piTools.call(used.Get("name").Str, used.Get("id").Str, used.Get("arguments")); c.does != 0 {
+			c.failed = used.Get("status").Str == "error"
+			s.calls = append(s.calls, c)
 		}
-	case "toolResult":
+	}
+	switch folded(message.Get("role").Str) {
+	case "user":
+		s.is, s.text = typedPrompt, clean(piTyped(joinedText(message.Get("content"))))
+	case "bashexecution":
+		if s.is, s.text = typedCommand, "!"+message.Get("command").Str; message.Get("excludeFromContext").Bool() {
+			s.text = "!" + s.text
+		}
+	case "toolresult":
+		each(message.Get("nestedCalls.calls"), add)
 		if message.Get("isError").Bool() {
-			entry.failedCall = clean(message.Get("toolCallId").Str)
+			s.calls = append(s.calls, call{id: clean(message.Get("toolCallId").Str), failed: true})
 		}
 	case "assistant":
-		entry.text = clean(joinedText(message.Get("content")))
-		entry.status = piStatuses[message.Get("stopReason").Str]
-		each(message.Get("content"), func(block gjson.Result) {
-			switch block.Get("name").Str {
-			case "edit", "write":
-				entry.edits = append(entry.edits, edit{clean(block.Get("id").Str), clean(block.Get("arguments.path").Str)})
-			case "bash":
-				entry.runs = append(entry.runs, run{clean(block.Get("id").Str), chat.Command{Line: shortCommand(block.Get("arguments.command").Str)}})
-			case "read":
-				entry.read = append(entry.read, clean(block.Get("arguments.path").Str))
-			}
-		})
+		s.is, s.text, s.status = replyPart, clean(joinedText(message.Get("content"))), piStatuses[message.Get("stopReason").Str]
+		each(message.Get("content"), add)
 	}
-	return entry
+	return s
 }
 
-// piTyped turns an expanded skill back into the command that was typed.
+// piTyped leaves out attached files, and turns an expanded skill back into the command that was typed.
 func piTyped(text string) string {
+	if strings.HasPrefix(text, `<file name="`) {
+		return withoutElements(text, "file")
+	}
 	name, named := between(text, `<skill name="`, `"`)
 	_, args, closed := strings.Cut(text, "</skill>")
 	if !named || !closed || !strings.HasPrefix(text, "<skill ") {
 		return text
 	}
 	return "/skill:" + name + " " + strings.TrimSpace(args)
-}
-
-func (e *piEntry) addTo(out *builder) {
-	switch e.role {
-	case "user":
-		out.settle() // a prompt can steer a reply, which goes on after it
-		out.prompt(e.text, e.time)
-	case "bashExecution":
-		out.command(e.text, e.time)
-	case "toolResult":
-		out.failed(e.failedCall)
-	case "assistant":
-		out.say(e.text, e.time)
-		for _, edit := range e.edits {
-			out.edited(edit.call, edit.path)
-		}
-		for _, path := range e.read {
-			out.looked(path)
-		}
-		for _, run := range e.runs {
-			out.ran(run.call, run.Line)
-		}
-		out.mark(e.status)
-	}
 }

@@ -2,52 +2,10 @@ package transcript
 
 import "strings"
 
-// What the Vim and Neovim chat plugins add to Markdown. Their headings are read by headingMarker.
+// What CodeCompanion and CopilotChat add to Markdown. Their headings are read by headingMarker.
 
 var copilotChatNames = map[string]kind{
 	"user": opensPrompt, "copilot": opensReply, "tool": opensWork, "error": opensFailure, "system": opensAside,
-}
-
-// emojiMarker reads the markers of gp.nvim and parrot.nvim, which share the older "🗨:".
-func emojiMarker(line string) marker {
-	colon := strings.IndexByte(line[:min(len(line), len("🗨\uFE0F:"))], ':')
-	if colon < 0 {
-		return marker{}
-	}
-	m := marker{family: emoji, inline: colon + 1}
-	switch strings.TrimSuffix(line[:colon], "\uFE0F") {
-	case "💬":
-		m.kind, m.host = opensPrompt, hostGP
-	case "🗨":
-		m.kind, m.host = opensPrompt, hostParrot
-	case "🤖":
-		m.kind, m.host = opensReply, hostGP
-	case "🦜":
-		m.kind, m.host = opensReply, hostParrot
-	}
-	if m.kind == opensReply && strings.HasPrefix(line[m.inline:], "[") {
-		m.inline += strings.IndexByte(line[m.inline:], ']') + 1 // the agent's name
-	}
-	return m
-}
-
-var vimAINames = map[string]kind{
-	">>> user": opensPrompt, ">>> system": opensAside, ">>> include": opensAside, ">>> exec": opensAside,
-	"<<< assistant": opensReply, "<<< thinking": opensWork, "<<< tool_call": opensWork, "<<< tool_response": opensWork,
-	"<<< info": opensAside, "<<< error": opensFailure,
-}
-
-func vimAIMarker(line string) marker {
-	if !hasAnyPrefix(line, ">>> ", "<<< ") {
-		return marker{}
-	}
-	if hasPrefixFold(line, "<<< error ") { // followed by the cause
-		return marker{family: arrows, kind: opensFailure, host: hostVimAI, inline: len("<<< error")}
-	}
-	if strings.HasPrefix(line, "<<< answering") { // followed by a spinner
-		line = "<<< thinking"
-	}
-	return marker{family: arrows, kind: vimAINames[strings.ToLower(strings.TrimSpace(line))], host: hostVimAI}
 }
 
 // isContext reports whether a line of a prompt was put there by the plugin. afterContext says that the line above was.
@@ -112,3 +70,13 @@ func withoutThinking(reply string) string {
 }
 
 func withUnixLines(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
+
+// withoutLoneCR ends with LF the lines that end in CR alone, which moves no offset.
+func withoutLoneCR(text string) string {
+	if !strings.Contains(text, "\r") {
+		return text
+	}
+	return loneCR.Replace(text)
+}
+
+var loneCR = strings.NewReplacer("\r\n", "\r\n", "\r", "\n")

@@ -67,7 +67,7 @@ func (d *dialect) splitFrom(f fence, text string, start int) []section {
 
 func (d *dialect) note(m marker) {
 	if d.family == unsettled {
-		d.family = m.family
+		d.family, d.format = m.family, m.format
 	}
 	if m.host != "" && (d.host == "" || m.kind == opensReply) {
 		d.host = m.host

@@ -3,6 +3,7 @@ package transcript
 import (
 	"crypto/sha256"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
@@ -10,6 +11,25 @@ import (
 
 	"predict-lsp/context/chat"
 )
+
+const specStory family = "specstory"
+
+var specStoryFormat = Format{
+	Name: string(specStory), Title: "SpecStory", sent: true,
+	starts: "_<",
+	marker: specStoryMarker,
+	readSections: func(r *textReader, out *builder, text string, sections []section) {
+		for _, s := range sections {
+			r.story.read(out, s.kind, s.head(text), s.body(text))
+		}
+	},
+	project: func(path string) string {
+		if above := filepath.Dir(filepath.Dir(path)); filepath.Base(above) == ".specstory" {
+			return filepath.Dir(above)
+		}
+		return ""
+	},
+}
 
 // specStoryMarker reads "_**User (time)**_", "_**Agent (model time)**_" and the nameless "_****_".
 func specStoryMarker(line string) marker {
@@ -51,8 +71,10 @@ func specStorySession(preamble string) (host, id string) {
 		host = hostClaude
 	case strings.HasPrefix(tool, "codex"):
 		host = hostCodex
+	case strings.HasPrefix(tool, "gemini"):
+		host = hostGemini
 	case strings.HasPrefix(tool, "cursor"):
-		host = hostCursor
+		host = "cursor"
 	case strings.HasPrefix(tool, "vscode"), strings.Contains(tool, "copilot"):
 		host = hostVSCode
 	}
@@ -68,7 +90,7 @@ func beginSpecStory(out *builder, text string, sections []section) {
 		sum := sha256.Sum256([]byte(specStoryStamp.FindString(preamble) + opening))
 		id = fmt.Sprintf("specstory-%x", sum[:8])
 	}
-	out.begin(Origin{Format: "specstory", Host: host}, id)
+	out.begin(Origin{Format: string(specStory), Host: host}, id)
 }
 
 func specStoryTime(head string) time.Time {
@@ -106,7 +128,7 @@ func (s *specStoryState) read(out *builder, opens kind, head, body string) {
 	case claudePrompt:
 		expansion := before.command && (before.expands || at.Equal(before.commandTime))
 		if !expansion && !isVSCodeButton(typed) {
-			out.command(typed, at) // a saved chat owes no reply
+			out.command(codexTyped(typed), at) // a saved chat owes no reply
 		}
 	case claudeInterruption:
 		out.mark(chat.Cancelled)

@@ -48,10 +48,9 @@ func (r *textReader) flush(out *builder, last string) error {
 	if err != nil {
 		return err
 	}
-	switch rest.dialect.family {
-	case aider, avante, specStory:
+	if f := rest.dialect.format; f != nil && f.readSections != nil {
 		rest.add(out, text, sections)
-	default:
+	} else {
 		rest.addUpToPrompt(out, text, sections)
 	}
 	return nil
@@ -83,23 +82,19 @@ func (r *textReader) split(out *builder, text string) ([]section, error) {
 
 // add reads sections that are complete.
 func (r *textReader) add(out *builder, text string, sections []section) {
-	if r.dialect.family == aider {
-		readAider(out, text, sections, r.dialect.trimmed)
+	if f := r.dialect.format; f != nil && f.readSections != nil {
+		f.readSections(r, out, text, sections)
 		return
 	}
 	for _, s := range sections {
-		switch {
-		case r.dialect.family == avante:
-			readAvante(out, s.body(text))
-		case r.dialect.family == specStory:
-			r.story.read(out, s.kind, s.head(text), s.body(text))
-		case s.kind == opensPrompt:
+		switch s.kind {
+		case opensPrompt:
 			typed, _ := r.dialect.promptText(s.body(text))
 			out.prompt(withoutRules(typed), noTime)
-		case s.kind == opensReply:
+		case opensReply:
 			out.say(withoutRules(r.dialect.replyText(s.body(text))), noTime)
 			out.mark("")
-		case s.kind == opensFailure:
+		case opensFailure:
 			out.say(s.body(text), noTime)
 			out.mark(chat.Failed)
 		}

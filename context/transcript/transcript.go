@@ -4,6 +4,7 @@ package transcript
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 
@@ -27,9 +28,18 @@ type Chat struct {
 }
 
 // ErrUnknown is the cause when the input is no chat.
-var ErrUnknown = errors.New("not a chat in a known format (Markdown with ## User and ## Assistant, JSON Lines of turns, " +
-	"CodeCompanion, CopilotChat, gp.nvim, parrot.nvim, vim-ai, avante, aider, SpecStory, Claude Code, Codex, pi, VS Code chat, " +
-	"or your own user_markers and assistant_markers)")
+var ErrUnknown = errors.New("not a chat in a known format")
+
+// ErrNoTurns is how callers report a log that was read and yielded nothing.
+var ErrNoTurns = errors.New("no turns were found in it; it is empty, a run without a person, or in a form that this release cannot read")
+
+// withFormats adds to ErrUnknown what would have been read.
+func withFormats(err error) error {
+	if !errors.Is(err, ErrUnknown) {
+		return err
+	}
+	return fmt.Errorf("%w (%s, or your own user_markers and assistant_markers)", err, titles(func(*Format) bool { return true }))
+}
 
 // recentTurns is how many turns Latest and Follow keep.
 const recentTurns = 400
@@ -38,14 +48,16 @@ const recentTurns = 400
 // Text after a chat buffer's last user marker counts as a turn.
 func Read(r io.Reader, markers Markers, each func(Origin, chat.Turn) error) error {
 	p := newParser(markers, each)
-	if err := p.readAll(r); err != nil {
-		return err
+	err := p.readAll(r)
+	if err == nil {
+		err = p.flush(p.out)
 	}
-	if err := p.flush(p.out); err != nil {
-		return err
+	if err != nil {
+		return withFormats(err)
 	}
 	p.out.prompt(p.out.typed, noTime)
-	return p.out.close()
+	p.out.release()
+	return p.out.err
 }
 
 // Latest returns the newest turns of a transcript's last conversation. Blank input is a chat with no turns yet.
@@ -53,7 +65,7 @@ func Latest(r io.Reader, markers Markers) (Chat, error) {
 	var seen recent
 	p := newParser(markers, seen.add)
 	if err := p.readAll(r); err != nil {
-		return Chat{}, err
+		return Chat{}, withFormats(err)
 	}
 	return seen.with(p)
 }
@@ -80,12 +92,13 @@ func (r *recent) with(p *parser) (Chat, error) {
 	all := recent{slices.Clone(r.turns)}
 	out := p.out.fork(all.add)
 	if err := p.flush(out); err != nil {
-		return Chat{}, err
+		return Chat{}, withFormats(err)
+	}
+	if out.holds {
+		all.turns = nil // enough are held, and a rewind may have gone further back
 	}
 	busy := out.busy()
-	if err := out.close(); err != nil {
-		return Chat{}, err
-	}
+	out.release()
 	turns := all.turns
 	if len(turns) > 0 && turns[0].Conversation != out.conversation {
 		turns = nil // the newest conversation has only just started
@@ -93,19 +106,3 @@ func (r *recent) with(p *parser) (Chat, error) {
 	conversation := chat.Conversation{ID: out.conversation, Host: out.origin.Host, Root: out.origin.Root, Turns: turns, Busy: busy}
 	return Chat{Conversation: conversation, Typed: out.typed}, nil
 }
-
-// The chat tools, as the protocol names them.
-const (
-	hostAider         = "aider"
-	hostAvante        = "avante"
-	hostClaude        = "claude-code"
-	hostCodeCompanion = "codecompanion"
-	hostCodex         = "codex"
-	hostCopilotChat   = "copilot-chat"
-	hostCursor        = "cursor"
-	hostGP            = "gp"
-	hostParrot        = "parrot"
-	hostPi            = "pi"
-	hostVimAI         = "vim-ai"
-	hostVSCode        = "vscode"
-)

@@ -4,13 +4,46 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"net/url"
+	"os"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"predict-lsp/context/chat"
 )
+
+const hostVSCode = "vscode"
+
+var vscodeFormat = Format{
+	Name: hostVSCode, Title: "VS Code", sent: true,
+	recognises: func(record gjson.Result) bool {
+		return isVSCodeSession(record) || record.Get("kind").Raw == "0" && record.Get("v.requests").IsArray()
+	},
+	newReader: func() reader { return &vscodeReader{} },
+	folders: func(string) []string {
+		// The extension names its window's own, which may have been moved anywhere.
+		folders := []string{withHome(os.Getenv("PREDICT_LSP_VSCODE_USER")), inHome(".vscode-server", "data", "User"), inHome(".local", "share", "code-server", "User")}
+		config, _ := os.UserConfigDir() // empty without one
+		for _, product := range []string{"Code", "Code - Insiders", "Code - OSS", "VSCodium"} {
+			folders = append(folders, inFolder(config, product, "User"))
+		}
+		return folders
+	},
+	logs: []string{"workspaceStorage/*/chatSessions/*.json*", "globalStorage/emptyWindowChatSessions/*.json*"},
+	project: func(path string) string {
+		if filepath.Base(filepath.Dir(path)) != "chatSessions" {
+			return ""
+		}
+		folder, err := url.Parse(fileValue(filepath.Join(path, "..", "..", "workspace.json"), "folder").Str)
+		if err != nil {
+			return ""
+		}
+		return withoutSlashBeforeDrive(folder.Path)
+	},
+}
 
 // The values of a request's modelState that end it.
 const (
@@ -30,6 +63,9 @@ func readVSCodeSession(out *builder, session gjson.Result) {
 	out.begin(Origin{Format: hostVSCode, Host: hostVSCode}, cmp.Or(session.Get("sessionId").Str, requests.Get("0.requestId").Str))
 	each(requests, func(request gjson.Result) {
 		at := timeOf(request.Get("timestamp"))
+		if answered := timeOf(request.Get("responseTimestamp")); !answered.IsZero() && (at.IsZero() || answered.Before(at)) {
+			at = answered // a fork gives the requests that it copies new times
+		}
 		prompt := cmp.Or(request.Get("message.text").Str, request.Get("message").Str)
 		if !isVSCodeButton(prompt) && request.Get("confirmation").Str == "" && !request.Get("isSystemInitiated").Bool() {
 			out.prompt(prompt, at)
@@ -86,9 +122,12 @@ func withoutEmptyFences(text string) string {
 }
 
 func vscodePath(uri gjson.Result) string {
-	file := cmp.Or(uri.Get("fsPath").Str, uri.Get("path").Str)
+	return withoutSlashBeforeDrive(cmp.Or(uri.Get("fsPath").Str, uri.Get("path").Str))
+}
+
+func withoutSlashBeforeDrive(file string) string {
 	if len(file) > 2 && file[0] == '/' && file[2] == ':' {
-		return file[1:] // a Windows drive
+		return file[1:]
 	}
 	return file
 }
@@ -112,8 +151,8 @@ func vscodeStatus(request gjson.Result) chat.Status {
 	}
 }
 
-// A patchLogReader replays the changes that VS Code appends to a stored session.
-type patchLogReader struct{ session any }
+// A vscodeReader reads whole sessions, and replays the changes that VS Code appends to a stored one.
+type vscodeReader struct{ session any }
 
 // The kinds of patch.
 const (
@@ -130,11 +169,11 @@ type patch struct {
 	Keep  *int  `json:"i"` // an append first cuts the list to this length
 }
 
-func isPatchLogStart(record gjson.Result) bool {
-	return record.Get("kind").Raw == "0" && record.Get("v.requests").IsArray()
-}
-
-func (r *patchLogReader) line(_ *builder, text string) error {
+func (r *vscodeReader) line(out *builder, text string) error {
+	if record := gjson.Parse(text); r.session == nil && isVSCodeSession(record) && whole(text) {
+		readVSCodeSession(out, record)
+		return nil
+	}
 	var p patch
 	if !gjson.Get(text, "kind").Exists() || json.Unmarshal([]byte(text), &p) != nil {
 		return nil //nolint:nilerr // a record cut by a crash is skipped, as in every log
@@ -186,7 +225,10 @@ func (p patch) replacement(old any) any {
 	}
 }
 
-func (r *patchLogReader) flush(out *builder, _ string) error {
+func (r *vscodeReader) flush(out *builder, _ string) error {
+	if r.session == nil {
+		return nil
+	}
 	session, err := json.Marshal(r.session)
 	if err != nil {
 		return fmt.Errorf("replaying the VS Code session: %w", err)

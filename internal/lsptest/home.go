@@ -16,7 +16,7 @@ func Home(t testing.TB) string {
 	t.Helper()
 	for _, entry := range os.Environ() {
 		name, _, _ := strings.Cut(entry, "=")
-		for _, prefix := range []string{"PREDICT_LSP_", "XDG_", "CODEX_", "CLAUDE_", "PI_"} {
+		for _, prefix := range []string{"PREDICT_LSP_", "XDG_", "CODEX_", "CLAUDE_", "PI_", "GEMINI_", "QWEN_", "OPENCODE_"} {
 			if strings.HasPrefix(name, prefix) {
 				t.Setenv(name, "") // which restores it afterwards
 				os.Unsetenv(name)

@@ -28,12 +28,12 @@ const (
 
 // A Finding is the result of one check. Unless it is healthy, its message says what to do.
 type Finding struct {
-	Check   string `json:"check"` // settings, store, git, model or typing
+	Check   string `json:"check"` // settings, store, git, model, typing, agent, plugin or editor
 	Health  Health `json:"health"`
 	Message string `json:"message"`
 }
 
-// Doctor checks the settings, store, git and both models for a project, and reports each finding as it is made.
+// Doctor checks the settings, store, git, agents and both models for a project, and reports each finding as it is made.
 // A model that may be asked gets a made-up conversation, never the person's.
 func Doctor(ctx context.Context, project string, report func(Finding)) {
 	tell := func(check string) func(Health, string) {
@@ -43,6 +43,7 @@ func Doctor(ctx context.Context, project string, report func(Finding)) {
 	tell("settings")(checkSettings(effective, err))
 	tell("store")(checkStore(ctx, effective.Settings))
 	tell("git")(checkGit(ctx, project))
+	defer checkAgents(ctx, project, tell)
 	if err != nil {
 		tell("model")(Warning, "Not checked until the settings are fixed.")
 		return

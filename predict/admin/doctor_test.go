@@ -19,6 +19,9 @@ func patient(t *testing.T) string {
 	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "APPDATA", "LOCALAPPDATA", "USERPROFILE"} {
 		t.Setenv(name, home)
 	}
+	for _, name := range []string{"CLAUDE_CONFIG_DIR", "CODEX_HOME", "PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR", "GEMINI_CLI_HOME", "QWEN_HOME", "QWEN_RUNTIME_DIR", "OPENCODE_DB"} {
+		t.Setenv(name, "")
+	}
 	for _, key := range settings.Keys() {
 		t.Setenv(key.Variable(), "")
 	}

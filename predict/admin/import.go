@@ -29,6 +29,7 @@ type Imported struct {
 	Forgotten int   // prompts that were forgotten, and stay so
 	Withheld  int   // prompts that were sent while incognito or off
 	Skipped   bool  // it was found in a folder, and is no transcript
+	Empty     error // says that no turns were found in a log
 	Err       error // names the file
 }
 
@@ -88,7 +89,12 @@ func (i Importer) readAll(ctx context.Context, batch store.Batch, files []logs.F
 				return cmp.Or(ctx.Err(), err)
 			}
 			result := Imported{Path: file.Path, Host: host, New: tally.New, Known: tally.Known, Forgotten: tally.Forgotten, Withheld: tally.Withheld}
-			if result.Skipped = !file.Asked && errors.Is(err, transcript.ErrUnknown); err != nil && !result.Skipped {
+			switch unknown := !file.Asked && errors.Is(err, transcript.ErrUnknown); {
+			case errors.Is(err, transcript.ErrNoTurns), unknown && file.Tool != "":
+				result.Empty = logs.Blame(file.Path, transcript.ErrNoTurns)
+			case unknown:
+				result.Skipped = true
+			case err != nil:
 				result.Err = logs.Blame(file.Path, err)
 			}
 			i.Report(result)

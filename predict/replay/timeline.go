@@ -58,6 +58,9 @@ func readConversations(ctx context.Context, file logs.File, stdin io.Reader, mar
 		c.Turns = append(c.Turns, turn)
 		return nil
 	})
+	if len(found) == 0 && file.Tool != "" && (err == nil || errors.Is(err, transcript.ErrUnknown)) {
+		err = transcript.ErrNoTurns
+	}
 	if err != nil && (file.Asked || !errors.Is(err, transcript.ErrUnknown)) {
 		return nil, logs.Blame(file.Path, err)
 	}
@@ -108,6 +111,8 @@ func withoutCopies(steps []step) []step {
 		id := identity{prompt: s.prompt()}
 		if sent := s.Turns[s.at].Time; !sent.IsZero() {
 			id.millis = sent.UnixMilli()
+		} else if s.Host != "" && !s.reply().Time.IsZero() { // a log that times its turns leaves only a fork's copy untimed
+			return true
 		} else if id.reply = s.reply().Content; len(id.reply) < tellingReply {
 			return false
 		}

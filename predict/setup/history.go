@@ -12,7 +12,6 @@ import (
 	"unicode/utf8"
 
 	"predict-lsp/context/chat"
-	"predict-lsp/context/transcript"
 	"predict-lsp/internal/settings"
 	"predict-lsp/predict"
 	"predict-lsp/predict/admin"
@@ -48,8 +47,10 @@ func importOffers(ctx context.Context, config settings.Settings) []Offer {
 		size += log.Size
 	}
 	offer.Detail = fmt.Sprintf("Logs not yet read: %d (%.1f MB), in\n", len(unread), max(float64(size)/1e6, 0.1))
-	for _, folder := range transcript.LogFolders() {
-		offer.Detail += "  " + short(folder) + "\n"
+	for _, agent := range admin.FindAgents("") {
+		for _, folder := range agent.Folders {
+			offer.Detail += "  " + short(folder) + "\n"
+		}
 	}
 	offer.Detail += "Your prompts are kept on this machine, with secrets removed. Nothing is sent, and `predict-lsp forget` erases them."
 	return []Offer{offer}

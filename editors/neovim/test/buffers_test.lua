@@ -266,9 +266,29 @@ return function(test)
       record("assistant", { { type = "text", text = answer } }),
     })
     editor:setup_with_model()
+    editor:write(("%s/.claude/sessions/%d.json"):format(editor.home, vim.uv.os_getpid()), {
+      vim.json.encode({ sessionId = "1", cwd = editor.project }),
+    })
     editor:open(editor.home .. "/tmp/claude-prompt-0b0e6f3c-1d2a-4c5b-8e7f-123456789abc.md", {})
     editor:expect_ghost(guess)
     accept_guess(editor)
+  end)
+
+  test("an agent's prompt file that is plain text", function(editor)
+    local function record(role, text)
+      local message = { parts = { { text = text } } }
+      return vim.json.encode({ uuid = role, sessionId = "1", type = role, cwd = editor.project, message = message })
+    end
+    editor:write(editor.home .. "/.qwen/projects/p/chats/1.jsonl", {
+      record("user", question),
+      record("assistant", answer),
+    })
+    editor:write(("%s/.qwen/sessions/%d.json"):format(editor.home, vim.uv.os_getpid()), {
+      vim.json.encode({ sessionId = "1", cwd = editor.project }),
+    })
+    editor:setup_with_model()
+    editor:open(editor.home .. "/tmp/qwen-edit-Ab3/buffer.txt", {})
+    editor:expect_ghost(guess)
   end)
 
   test("a file mapped to aider's transcript", function(editor)

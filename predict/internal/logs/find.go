@@ -5,14 +5,11 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/tidwall/gjson"
 
 	"predict-lsp/context/transcript"
 	"predict-lsp/internal/project"
@@ -22,7 +19,8 @@ import (
 // A File is one that may be a transcript.
 type File struct {
 	store.Log
-	Asked bool // it was named, not found in a folder, so it is an error if it is no transcript
+	Asked bool   // it was named, not found in a folder, so it is an error if it is no transcript
+	Tool  string // in whose log folder it was found; empty if a path was given
 }
 
 // Stdin is the path that stands for standard input.
@@ -33,11 +31,11 @@ func (f File) Open(stdin io.Reader) (io.ReadCloser, error) {
 	if f.Path == Stdin {
 		return io.NopCloser(stdin), nil
 	}
-	return os.Open(f.Path)
+	return transcript.Open(f.Path)
 }
 
 var (
-	extensions     = []string{".jsonl", ".ndjson", ".json", ".md", ".markdown", ".txt", ".aichat"}
+	extensions     = []string{".jsonl", ".ndjson", ".json", ".md", ".markdown", ".txt", ".aichat", ".zst", ".gz", ".db"}
 	skippedFolders = []string{".git", "node_modules"}
 )
 
@@ -45,21 +43,19 @@ var (
 // With no paths it looks in the agents' usual log folders.
 func Find(paths []string) ([]File, error) {
 	if len(paths) == 0 {
-		if paths = transcript.LogFolders(); len(paths) == 0 {
-			return nil, ErrNoLogs
-		}
+		return usual()
 	}
 	var found []File
 	seen := map[string]bool{}
 	add := func(path string, info fs.FileInfo, asked bool) {
-		if log := logOf(path, info); !seen[log.Path] {
+		if log := logOf(transcript.Log{Path: path, Size: info.Size(), Modified: info.ModTime()}); !seen[log.Path] {
 			seen[log.Path] = true
-			found = append(found, File{log, asked})
+			found = append(found, File{Log: log, Asked: asked})
 		}
 	}
 	for _, path := range paths {
 		if path == Stdin {
-			found = append(found, File{store.Log{Path: Stdin, Modified: time.Now()}, true})
+			found = append(found, File{Log: store.Log{Path: Stdin, Modified: time.Now()}, Asked: true})
 			continue
 		}
 		info, err := os.Stat(path)
@@ -92,8 +88,21 @@ func Find(paths []string) ([]File, error) {
 	return found, nil
 }
 
-// ErrNoLogs is the cause when no path is given and no agent has a log folder.
-var ErrNoLogs = errors.New("found no logs of Claude Code, Codex, pi or VS Code in their usual folders; name the transcripts or their folder")
+func usual() (found []File, err error) {
+	here, _ := os.Getwd() // without one, there are no logs kept relative to it
+	for _, format := range transcript.Formats {
+		for _, log := range format.Logs(here) {
+			found = append(found, File{Log: logOf(log), Tool: format.Name})
+		}
+	}
+	if len(found) == 0 {
+		return nil, ErrNoLogs
+	}
+	return found, nil
+}
+
+// ErrNoLogs is the cause when no path is given and no tool has a log in its folders.
+var ErrNoLogs = fmt.Errorf("found no logs in the usual folders of %s; name the transcripts or their folder", transcript.Tools())
 
 // Blame names the file that err is about, once.
 func Blame(path string, err error) error {
@@ -104,24 +113,3 @@ func Blame(path string, err error) error {
 }
 
 func projectOf(folder string) string { return project.Of(folder).ID }
-
-// projectBeside returns the project of a transcript that names none, if its tool keeps it in a telling place.
-func projectBeside(path string) string {
-	dir := filepath.Dir(path)
-	above := filepath.Dir(dir)
-	switch {
-	case filepath.Base(path) == ".aider.chat.history.md":
-		return projectOf(dir)
-	case filepath.Base(above) == ".specstory":
-		return projectOf(filepath.Dir(above))
-	case filepath.Base(dir) == "chatSessions":
-		workspace, _ := os.ReadFile(filepath.Join(above, "workspace.json"))
-		if folder, err := url.Parse(gjson.GetBytes(workspace, "folder").Str); err == nil && folder.Path != "" {
-			if onDrive := strings.TrimPrefix(folder.Path, "/"); filepath.VolumeName(onDrive) != "" {
-				return projectOf(onDrive)
-			}
-			return projectOf(folder.Path)
-		}
-	}
-	return ""
-}

@@ -3,11 +3,9 @@ package logs
 
 import (
 	"context"
+	"errors"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -21,13 +19,10 @@ import (
 // A Visit receives one turn of c, which comes without its turns. named is false if c.ID was made from the file's path.
 type Visit func(c chat.Conversation, named bool, turn chat.Turn) error
 
-// sentOnly lists the formats that hold no prompt in the making. In the others, a prompt was sent only if a turn follows it.
-var sentOnly = []string{"jsonl", "claude-code", "codex", "pi", "aider", "specstory", "vscode"}
-
 // Read streams the turns of the transcript at path, whose content is r.
 func Read(ctx context.Context, path string, r io.Reader, markers transcript.Markers, visit Visit) error {
 	var last transcript.Origin
-	project := projectBeside(path)
+	project := projectOf(transcript.ProjectOf(path))
 	var held func() error
 	return transcript.Read(readerUntil{ctx, r}, markers, func(origin transcript.Origin, turn chat.Turn) error {
 		if transcript.OpensEditor(origin.Host, turn) {
@@ -46,7 +41,7 @@ func Read(ctx context.Context, path string, r io.Reader, markers transcript.Mark
 				return err
 			}
 		}
-		if held = nil; turn.Role == chat.User && !slices.Contains(sentOnly, origin.Format) {
+		if held = nil; turn.Role == chat.User && !origin.SentOnly() {
 			held = func() error { return visit(c, turn.Conversation != "", turn) }
 			return nil
 		}
@@ -89,9 +84,10 @@ func Learn(ctx context.Context, batch store.Batch, log store.Log, r io.Reader, m
 			}
 		})
 	})
+	empty := true
 	group.Go(func() error {
 		for v := range turns {
-			host = v.c.Host
+			host, empty = v.c.Host, false
 			if err := learning.Take(working, v.c, v.named, v.turn); err != nil {
 				return err
 			}
@@ -101,36 +97,40 @@ func Learn(ctx context.Context, batch store.Batch, log store.Log, r io.Reader, m
 	if err := group.Wait(); err != nil {
 		return tally, host, err
 	}
-	tally, err = learning.Finish(ctx)
+	if tally, err = learning.Finish(ctx); err == nil && empty {
+		err = transcript.ErrNoTurns
+	}
 	return tally, host, err
 }
 
 // CatchUp learns one conversation of an agent's log, if that has changed since it was last read.
 // [store.Store.Watch] reports the new prompts.
 func CatchUp(ctx context.Context, s *store.Store, gate *privacy.Gate, path, conversation string, markers transcript.Markers) error {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+	found, err := transcript.Stat(path)
+	if err != nil || found.Size == 0 {
 		return nil // the agent may not have written it yet, or has cleared it away
 	}
-	log := logOf(path, info)
+	log := logOf(found)
 	log.Only = conversation
 	if unread, err := s.Unread(ctx, []store.Log{log}); len(unread) == 0 || err != nil {
 		return err
 	}
-	file, err := os.Open(log.Path)
+	file, err := transcript.Open(log.Path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
 	return s.Importing(ctx, gate, false, func(batch store.Batch) error {
-		_, _, err := Learn(ctx, batch, log, file, markers, nil)
-		return err
+		if _, _, err := Learn(ctx, batch, log, file, markers, nil); !errors.Is(err, transcript.ErrNoTurns) {
+			return err
+		}
+		return nil
 	})
 }
 
-func logOf(path string, info fs.FileInfo) store.Log {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
+func logOf(log transcript.Log) store.Log {
+	if absolute, err := filepath.Abs(log.Path); err == nil {
+		log.Path = absolute
 	}
-	return store.Log{Path: path, Size: info.Size(), Modified: info.ModTime()}
+	return store.Log{Path: log.Path, Size: log.Size, Modified: log.Modified}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"predict-lsp/context/chat"
+	"predict-lsp/context/reply"
 	"predict-lsp/context/transcript"
 	"predict-lsp/predict/internal/memory"
 	"predict-lsp/predict/internal/session"
@@ -24,14 +25,15 @@ type Log struct {
 	ctx      context.Context
 	memory   *memory.Memory
 	markers  transcript.Markers
-	evidence string         // why this one
-	settled  session.Signal // what earlier launches showed
+	evidence string            // why this one
+	whole    chat.Conversation // with what a doubt kept from the scene
+	settled  session.Signal    // what earlier launches showed
 }
 
 // Follow finds the log for a prompt file that holds prompt. take is given its conversation whenever that changes,
-// and lost is called if there is no log to follow, both on the loop.
+// with where the new prompts are. lost is called if there is no log to follow, both on the loop.
 func Follow(ctx context.Context, m *memory.Memory, search Search, markers transcript.Markers, prompt string,
-	take func(c chat.Conversation, first bool), lost func(),
+	take func(c chat.Conversation, sent []int, first bool), lost func(),
 ) *Log {
 	l := &Log{Search: search, memory: m, markers: markers}
 	l.ctx, l.Stop = context.WithCancel(ctx)
@@ -43,15 +45,23 @@ func Follow(ctx context.Context, m *memory.Memory, search Search, markers transc
 			found, exists = transcript.FindLog(search.Host, search.Home, prompt)
 		}
 		if !exists {
-			return "no log of this project was found"
+			return found.Evidence
 		}
 		err := transcript.Follow(l.ctx, found.Path, markers, func(c chat.Conversation) {
 			c.ID, c.Host = cmp.Or(c.ID, found.Path), cmp.Or(c.Host, search.Host)
+			told := c
+			if found.Doubtful {
+				told.Turns = unanswerable(c.Turns)
+			}
 			m.Loop.Post(func() {
 				defer markRead()
 				if first := l.Path == ""; l.ctx.Err() == nil {
-					l.Path, l.evidence = found.Path, found.Evidence
-					take(c, first)
+					var sent []int
+					if !first && c.ID == l.whole.ID {
+						sent = promptsAfter(told.Turns, anchorOf(l.whole.Turns))
+					}
+					l.Path, l.evidence, l.whole = found.Path, found.Evidence, c
+					take(told, sent, first)
 				}
 			})
 		})
@@ -67,6 +77,20 @@ func Follow(ctx context.Context, m *memory.Memory, search Search, markers transc
 		}
 	})
 	return l
+}
+
+// unanswerable leaves out whatever calls for a prompt that would be wrong, or do harm, in any other conversation.
+func unanswerable(turns []chat.Turn) []chat.Turn {
+	last, _ := chat.Last(turns, chat.Assistant) // a slash command may have come after it
+	_, newest := chat.Reply(turns)
+	switch r := reply.Read(last); {
+	case r.Asks != reply.Nothing || len(r.Offers)+len(r.Options) > 0: // the turns before a question may imply its answer
+		return nil
+	case newest && (r.Proposes || r.CutShort || len(r.Steps)+len(r.Failures) > 0):
+		return turns[:len(turns)-1]
+	default:
+		return turns
+	}
 }
 
 // String says which log was picked and why, or why none was.

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"time"
 
@@ -38,11 +37,12 @@ func (l *Log) KeepPending(s *scene.Scene, screen *session.Screen, asked bool) {
 	if l.Path == "" || s.Shared.Private() {
 		return
 	}
+	anchor := anchorOf(l.whole.Turns)
 	l.settled.Then(func() { // or it would replace a note that has not been read
 		place := store.Place{Kind: pendingKind, Project: s.Root, Conversation: s.ID}
 		// An offer begins with what was typed, which may have been pasted.
 		offers := slices.DeleteFunc(screen.Unsettled(), func(o session.Offer) bool { return s.Shared.Derived(o.Text).String() == "" })
-		note := s.Shared.Note(pending{l.Path, l.Mapped != "", anchorOf(s.Turns), offers, asked})
+		note := s.Shared.Note(pending{l.Path, l.Mapped != "", anchor, offers, asked})
 		l.memory.WithStore(func(kept *store.Store) { kept.PutNote(place, note, keptPendings) })
 	})
 }
@@ -56,13 +56,13 @@ type sequel struct {
 // SettlePending settles what earlier launches showed in a scene's project, and gives settled the verdicts.
 // What they showed at this same prompt goes back on screen.
 func (l *Log) SettlePending(s *scene.Scene, screen *session.Screen, settled func(conversation string, verdicts []session.Verdict)) {
-	m := l.memory
+	m, turns := l.memory, l.whole.Turns
 	if s.Shared.Private() {
 		l.settled.Fire()
 		return
 	}
 	m.WithStore(func(kept *store.Store) {
-		session.Go(m.Loop, "read what was shown earlier", func() []sequel { return l.sequels(kept, s) }, func(sequels []sequel) {
+		session.Go(m.Loop, "read what was shown earlier", func() []sequel { return l.sequels(kept, s, turns) }, func(sequels []sequel) {
 			defer l.settled.Fire()
 			for _, next := range sequels {
 				switch sent := promptsAfter(next.turns, next.Value.Anchor); {
@@ -70,7 +70,7 @@ func (l *Log) SettlePending(s *scene.Scene, screen *session.Screen, settled func
 					shown := &session.Screen{}
 					shown.Restore(next.Value.Offers)
 					settled(next.Conversation, m.Settle(s, shown, next.Value.Asked, next.turns[sent[0]].Content))
-				case next.Conversation == s.ID && anchorOf(s.Turns) == next.Value.Anchor:
+				case next.Conversation == s.ID && anchorOf(turns) == next.Value.Anchor:
 					screen.Restore(next.Value.Offers)
 				case time.Since(next.Time) < pendingFor:
 					continue
@@ -81,13 +81,13 @@ func (l *Log) SettlePending(s *scene.Scene, screen *session.Screen, settled func
 	})
 }
 
-func (l *Log) sequels(kept *store.Store, s *scene.Scene) (found []sequel) {
+func (l *Log) sequels(kept *store.Store, s *scene.Scene, current []chat.Turn) (found []sequel) {
 	notes, err := store.Notes[pending](context.Background(), kept, pendingKind, s.Root)
 	if err != nil {
 		l.memory.Log.Warn("reading what was shown earlier", "cause", err)
 	}
 	for _, note := range notes {
-		turns := s.Turns
+		turns := current
 		if note.Conversation != s.ID {
 			turns = turnsSince(l.ctx, note, l.markers)
 			if l.learn(kept, note.Value.Log, note.Conversation, note.Value.Mapped); l.ctx.Err() != nil {
@@ -99,18 +99,15 @@ func (l *Log) sequels(kept *store.Store, s *scene.Scene) (found []sequel) {
 	return found
 }
 
-// Gained returns where the prompts are that a log's conversation has gained.
-func Gained(before, after []chat.Turn) []int { return promptsAfter(after, anchorOf(before)) }
-
 // turnsSince returns the turns around a note's anchor from its log, or none if that has not been written to since.
 func turnsSince(ctx context.Context, note store.Note[pending], markers transcript.Markers) (turns []chat.Turn) {
 	const clockSlack = 2 * time.Second // file times are coarse
-	file, err := os.Open(note.Value.Log)
+	file, err := transcript.Open(note.Value.Log)
 	if err != nil {
 		return nil
 	}
 	defer file.Close()
-	if info, err := file.Stat(); err != nil || info.ModTime().Before(note.Time.Add(-clockSlack)) {
+	if log, err := transcript.Stat(note.Value.Log); err != nil || log.Modified.Before(note.Time.Add(-clockSlack)) {
 		return nil
 	}
 	errFound, anchor := errors.New("found"), anchorOf(nil)

@@ -76,7 +76,14 @@ const (
 	newestFirst     = " ORDER BY id DESC LIMIT 32)"
 	selectLikely    = "SELECT * FROM (" + selectSightings + "WHERE slot = ?1" + newestFirst +
 		" UNION ALL SELECT * FROM (" + selectSightings + "WHERE moment = ?2" + newestFirst +
-		" UNION ALL SELECT * FROM (" + selectSightings + "WHERE script = ?3 AND timed <= ?4 AND (?5 = 0 OR answer = 0 OR answer = ?5)" + newestFirst
+		" UNION ALL SELECT * FROM (SELECT * FROM (" + selectScript + "0 AND answer = 0" + newestFirst +
+		" UNION ALL SELECT * FROM (" + selectScript + "1 AND ?4 AND answer = 0" + newestFirst +
+		" UNION ALL SELECT * FROM (" + selectScript + "0" + anyAnswer +
+		" UNION ALL SELECT * FROM (" + selectScript + "1 AND ?4" + anyAnswer + newestFirst
+
+	// Each of these walks the index in its own order. Sorting instead would take longer with every repeat of an exchange.
+	selectScript = selectSightings + "WHERE script = ?3 AND timed = "
+	anyAnswer    = " AND answer BETWEEN iif(?5, ?5, -1 << 63) AND iif(?5, ?5, ~(-1 << 63)) ORDER BY answer DESC, id DESC LIMIT 32)"
 )
 
 // recognise returns the earlier sighting of the same send, if there is one.

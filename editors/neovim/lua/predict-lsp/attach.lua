@@ -55,8 +55,10 @@ local function kind_of(buf)
     return (wanted or not is_picker_or_debugger(buf)) and "prompt buffer" or nil
   end
   local markdown = options.filetype:find("%f[%w]markdown%f[%W]") or api.nvim_buf_get_name(buf):find("%.md$")
+  local agent_prompt = vim.fs.normalize(api.nvim_buf_get_name(buf)):find("%-edit%-[^/]+/buffer%.txt$")
+  local may_chat = wanted or markdown or agent_prompt or is_named_in_options(buf)
   -- Hover text and previews are Markdown that cannot be edited. A chat is locked only for a while.
-  if (wanted or markdown or is_named_in_options(buf)) and (options.modifiable or documents.attached[buf]) then
+  if may_chat and (options.modifiable or documents.attached[buf]) then
     return "text"
   end
 end
