@@ -56,9 +56,6 @@ linters:
   exclusions:
     presets: [std-error-handling]
     paths: [node_modules]
-    rules:
-      # These files are in many languages.
-      - { path: "predict/internal/local/(cuewords|phrasebook)\\.go", linters: [misspell] }
 
 formatters:
   enable: [gofmt]

@@ -81,7 +81,7 @@ func (r *reader) readAsking(i int, listed bool) {
 		if r.Asks == YesNo && !slices.ContainsFunc(r.Offers, func(o Offer) bool { return o.Action == offer.Action }) {
 			r.Offers = append(slices.DeleteFunc(r.Offers, func(o Offer) bool { return o.Action == "" }), offer)
 		}
-	case asks == YesNo && (r.Asks == Nothing || offer.Action != "" && (r.isVague(r.Question) || !isQuestion(r.Question))):
+	case asks == YesNo && (r.Asks == Nothing || offer.Sentence != "" && (r.isVague(r.Question) || !isQuestion(r.Question))):
 		r.Asks, r.Question = YesNo, said
 		if offer.Sentence != "" {
 			r.Offers = []Offer{offer}
@@ -89,10 +89,15 @@ func (r *reader) readAsking(i int, listed bool) {
 	case asks == YesNo:
 	case r.Asks == Nothing || len(sides) > 0:
 		r.Asks, r.Question = asks, said
-		if !listed {
+		if !listed || len(sides) > 0 && !r.refersTo(sides) {
 			r.Options = sides
 		}
 	}
+}
+
+// refersTo reports whether the sides of a question are the options already listed.
+func (r *reader) refersTo(sides []Option) bool {
+	return slices.ContainsFunc(sides, func(side Option) bool { return side.Text == "" || r.Referred(side.Text) >= 0 })
 }
 
 // parse says what kind of answer a sentence wants.
@@ -113,6 +118,8 @@ func (r *reader) parse(s *Sentence, said string) (Asks, Offer, []Option) {
 		opening = said
 	}
 	switch opening = withoutCode(opening); {
+	case !offers && r.says(leaveWords, s):
+		return YesNo, Offer{Sentence: said}, nil
 	case r.own(whichWords).In(opening):
 		return Choice, Offer{}, nil
 	case s.Asks && r.own(openWords).In(opening):
@@ -125,7 +132,7 @@ func (r *reader) parse(s *Sentence, said string) (Asks, Offer, []Option) {
 	case offers:
 		action = r.bare(action)
 		return YesNo, Offer{Action: action, Order: r.order(action, w), Sentence: said}, nil
-	case r.says(leaveWords, s) || s.Asks && s.Offers:
+	case s.Asks && s.Offers:
 		return YesNo, Offer{Sentence: said}, nil
 	case s.Asks:
 		return YesNo, Offer{}, nil

@@ -21,7 +21,7 @@ type Reading struct {
 	Options  []Option // what there is to choose from, in the reply's order
 	Steps    []Step
 
-	Done, Pending Chores // what it reports as done, and as still to do
+	Done, Pending Chores // what it reports as done, and as still to do; both, if it did a part
 	Summary       string // the sentence that reports the work, or else the first
 	Failures      []string
 	Gaps          []string // what it admits is missing
@@ -86,6 +86,11 @@ func (k StepKind) String() string {
 	return [...]string{"word", "command", "phase", "item", "todo", "errand", "finding"}[k]
 }
 
+// Names reports whether the reply names a step of that kind.
+func (r Reading) Names(kind StepKind) bool {
+	return slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Kind == kind })
+}
+
 // A reader holds a reply while it is being read.
 type reader struct {
 	Reading
@@ -96,10 +101,14 @@ type reader struct {
 }
 
 // Read reads a reply. Of a very long one it reads the start and the end.
-func Read(turn chat.Turn) Reading {
+func Read(turn chat.Turn) Reading { return read(turn, ends(turn.Content, 16<<10, 16<<10)) }
+
+// Skim is a quick Read of a reply's first and last lines, for going through many.
+func Skim(turn chat.Turn) Reading { return read(turn, ends(turn.Content, 200, 700)) }
+
+func read(turn chat.Turn, content string) Reading {
 	r := reader{turn: turn}
-	source := ends(turn.Content)
-	r.outline(source)
+	r.outline(content)
 	r.markClosing()
 	r.readWork()
 	r.readQuestion()
@@ -116,11 +125,10 @@ func Last(turns []chat.Turn) Reading {
 }
 
 // ends drops the middle of a long reply, and keeps the end on the right side of its code fences.
-func ends(content string) string {
-	const eachEnd = 16 << 10
-	if len(content) > 2*eachEnd {
-		head, tail := text.Head(content, eachEnd), text.Tail(content, eachEnd)
-		if at := strings.IndexAny(tail, " \n"); at >= 0 {
+func ends(content string, headBytes, tailBytes int) string {
+	if len(content) > headBytes+tailBytes {
+		head, tail := text.Head(content, headBytes), text.Tail(content, tailBytes)
+		if at := strings.IndexByte(tail[:len(tail)/2], '\n'); at >= 0 {
 			tail = tail[at:]
 		}
 		joint := "\n\n"

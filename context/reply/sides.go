@@ -80,7 +80,7 @@ func (r *reader) sides(said string, asks bool) []Option {
 		}
 		return r.actions(action, w, pieces[1:], strings.Contains(said, pieces[0]+","))
 	}
-	if !asks || r.isVague(afterBreak(pieces[0])) {
+	if !asks || r.isVague(afterBreak(pieces[0])) || r.own(leaveWords).In(pieces[0]) {
 		return nil
 	}
 	return things(r.nouns(append(pieces[:1], slices.DeleteFunc(pieces[1:], r.isVague)...)))
@@ -113,10 +113,13 @@ func (r *reader) actions(first string, w wording, others []string, comma bool) [
 			add(action, own)
 		case r.request(wish) != "":
 			add(wish, w)
-		case wished || r.own(auxiliaries).At(text.Words(other), 0) > 0:
-			options = append(options, Option{Text: wish, Detail: other})
-		case comma && w.language.Get("reply.verb") == "":
+		case wished:
+			options = append(options, Option{Text: Clip(wish, longestSide), Detail: other})
+		case r.own(auxiliaries).At(text.Words(other), 0) > 0: // "or is that enough?" is only a no
+		case comma && (w.language.Get("reply.verb") == "" || text.CountWords(wish) > longestSide/2):
 			add(other, w)
+		case text.CountWords(wish) >= text.CountWords(first) && text.CountWords(wish) > 1:
+			return nil // the "or" is inside one action
 		default:
 			add(inPlaceOfEnd(first, wish), w)
 		}
@@ -153,7 +156,7 @@ func (r *reader) nouns(pieces []string) []string {
 	if len(pieces) < 2 {
 		return nil
 	}
-	first := afterBreak(pieces[0])
+	first := aside().ReplaceAllString(afterBreak(pieces[0]), "")
 	words := text.Words(first)
 	if _, to, ok := r.own(prefers).Find(words); ok && to < len(words) {
 		first = strings.TrimLeft(first[words[to-1].End:], ", ")
@@ -162,7 +165,10 @@ func (r *reader) nouns(pieces []string) []string {
 	}
 	nouns := strings.FieldsFunc(first, func(r rune) bool { return r == ',' || r == '、' })
 	for _, piece := range pieces[1:] {
-		wish, _ := r.own(prefers).Opens(piece)
+		wish, wished := r.own(prefers).Opens(piece)
+		if !wished && r.own(auxiliaries).At(text.Words(piece), 0) > 0 {
+			return []string{"", ""} // two whole questions: a choice whose sides have no names
+		}
 		nouns = append(nouns, r.bare(wish))
 	}
 	return nouns
@@ -173,6 +179,9 @@ func things(names []string) []Option {
 	for _, name := range names {
 		name = strings.TrimSpace(name)
 		options = append(options, Option{Text: Clip(aside().ReplaceAllString(name, ""), longestSide), Detail: name})
+	}
+	if len(options) < 2 {
+		return nil
 	}
 	return options
 }

@@ -30,7 +30,7 @@ func (r *reader) readSteps() {
 		s := &r.closingSentences()[i]
 		r.readWord(s)
 		r.readCommands(s)
-		if r.says(errandWords, s) && !r.CutShort && !slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Kind == Errand }) {
+		if r.says(errandWords, s) && !r.CutShort && !r.Names(Errand) {
 			r.Steps = append(r.Steps, Step{Kind: Errand, Text: TrimStop(s.Text), Sentence: s.Text})
 		}
 	}
@@ -45,7 +45,7 @@ func (r *reader) readSteps() {
 
 // readWord finds the word that the reply asks to be sent.
 func (r *reader) readWord(s *Sentence) {
-	const reach = 24 // bytes between the word and the verb, which comes after it in some languages
+	const reach = 12 // bytes between the word and the verb, which comes after it in some languages
 	from, to, ok := r.own(sendWords).Find(s.words())
 	if !ok {
 		return
@@ -53,6 +53,9 @@ func (r *reader) readWord(s *Sentence) {
 	verbStart, verbEnd := s.words()[from].Start, s.words()[to-1].End
 	for _, at := range quoted().FindAllStringSubmatchIndex(s.Text, 2) {
 		word := s.Text[max(at[2], at[4]):max(at[3], at[5])]
+		if s.Text[at[0]] == '`' && word != strings.ToLower(word) || text.CountWords(word) > 4 {
+			continue // a name in code, or a message
+		}
 		if at[0] >= verbEnd && at[0]-verbEnd < reach || !r.Language.IsLatin() && at[1] <= verbStart && verbStart-at[1] < reach {
 			r.Steps = append(r.Steps, Step{Kind: Word, Text: TrimStop(word), Sentence: s.Text})
 			return
@@ -157,7 +160,7 @@ func (r *reader) addEntries(kind StepKind, s *series) {
 	}
 	listed := 0
 	for _, e := range s.entries {
-		if name := r.name(e); !e.done && (e.open || kind != Todo) && !r.isVague(name) && listed < mostListed {
+		if name := r.name(e); !e.done && (e.open || kind != Todo) && !r.isVague(name) && name != "" && listed < mostListed {
 			order := r.request(name)
 			if text.CountWords(order) == 1 { // "**Test** the import"
 				order = r.request(r.Sentences[e.first].Text)

@@ -91,6 +91,7 @@ var (
 	stoppedWords = text.NewList("reply.stopped")
 
 	errorLine   = lazily(`^(?:E\s+)?(?:[\w.]*(?:Error|Exception): \S|panic: |error(?:\[\w+\]| TS\d+)?: |--- FAIL: |FAILED \S|[\w./-]+:\d+:\d+: )`)
+	statusLine  = lazily(`^(?:[MAD]{1,2}|modified:) +\S+\.\w+$`)
 	pullAddress = lazily(`/(?:pull|merge_requests)/\d`)
 )
 
@@ -110,7 +111,7 @@ func (r *reader) readWork() {
 	}
 	// The log knows better than the prose.
 	ran, failed := Ran(r.turn)
-	r.Done, r.Pending = (r.Done|ran&^(r.Pending&^Test))&^failed, r.Pending&^(ran&Test)|failed
+	r.Done, r.Pending = (r.Done|ran)&^failed, r.Pending&^(ran&Test)|failed
 	if len(r.Failures) > 0 {
 		r.Done &^= Test
 	}
@@ -124,6 +125,9 @@ func (r *reader) readWork() {
 // readReport takes in what a sentence says is done and not done.
 func (r *reader) readReport(s *Sentence) {
 	if s.Kind == Code {
+		if statusLine().MatchString(s.Text) {
+			r.Pending |= Commit
+		}
 		return
 	}
 	supposed, _, supposing := r.own(supposes).Find(s.words())
@@ -131,7 +135,7 @@ func (r *reader) readReport(s *Sentence) {
 		end, done := r.affirms(stage.done, s)
 		switch {
 		case r.says(stage.pending, s), end > 0 && !done && stage.chore != Edit:
-			r.Done, r.Pending = r.Done&^stage.chore, r.Pending|stage.chore
+			r.Pending |= stage.chore
 		case s.Asks || supposing && supposed < end:
 		case done, stage.chore == PullRequest && pullAddress().MatchString(s.Text):
 			r.Done, r.Pending = r.Done|stage.chore, r.Pending&^stage.chore

@@ -73,6 +73,16 @@ func ByTag(tag string) *Language {
 // Get returns the value under a name such as "say.option" as it is written, or "".
 func (l *Language) Get(name string) string { return l.values[name] }
 
+// Table returns the values of a table such as "say", in no order.
+func (l *Language) Table(table string) (values []string) {
+	for name, value := range l.values {
+		if strings.HasPrefix(name, table+".") {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
 // Entries returns the entries of a list as they are written.
 func (l *Language) Entries(name string) []string { return entriesOf(l.values[name]) }
 

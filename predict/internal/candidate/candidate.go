@@ -1,7 +1,11 @@
 // Package candidate holds the value types that the engine's parts share.
 package candidate
 
-import "time"
+import (
+	"time"
+
+	"predict-lsp/predict/internal/cue"
+)
 
 // A Source names the predictor that made a candidate.
 type Source string
@@ -93,3 +97,16 @@ func (u Usage) Plus(other Usage) Usage {
 		Cost:         u.Cost + other.Cost,
 	}
 }
+
+// A Past is one of the person's earlier prompts that may be offered here.
+type Past struct {
+	Text     string
+	Cue      cue.Cue
+	Times    int  // how often it has been sent in all
+	Here     bool // in this conversation
+	Foreign  bool // it calls a command of another chat tool
+	Followed Precedent
+}
+
+// A Precedent says how the prompt before a Past compares with the last one sent.
+type Precedent struct{ Same, OpensAlike bool }

@@ -211,7 +211,7 @@ func (g *gatherer) fromHistory(h *history, initial rune) {
 		}
 		e := g.count(inOwn, t, spellingOwn, matched, fade(len(h.prompts)-1-int(place.text), 12), when(s.conversation == v.conversation))
 		if e != nil && matched > len(g.at.tokens) && at-int(s.start) == len(g.at.tokens) {
-			alike := v.cue.resemblance(s.cue) + when(s.previous.whole == v.previous.whole)
+			alike := v.cue.Resemblance(s.cue) + when(s.previous.whole == v.previous.whole)
 			e.alike, g.sum.alike = e.alike+alike, g.sum.alike+alike
 		}
 	})

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 
-	flat "predict-lsp/predict/internal/local/neural"
 	"predict-lsp/predict/internal/neural"
 )
 
@@ -18,9 +17,6 @@ type Fitted struct {
 	Prior *Prior `json:"-"`
 
 	Alone, Helped Chooser // without the typing model's outlook, and with it
-
-	Guess      []flat.Net `json:",omitempty"` // ranks whole prompts for the empty box
-	LeastGuess float32    `json:",omitempty"` // at normal eagerness, the chance from which a guess is shown
 }
 
 // A Chooser decides what to show while the person types.
@@ -33,22 +29,20 @@ type Chooser struct {
 var (
 	//go:embed shipped/prior.tsv
 	shippedPrior string
-	//go:embed shipped/weights.json
-	shippedWeights []byte
 	//go:embed shipped/choosers.json
 	shippedChoosers []byte
 )
 
 var shipped = sync.OnceValue(func() *Fitted {
 	var f Fitted
-	runs, wholes, err := ParseRuns(shippedPrior)
+	runs, err := ParseRuns(shippedPrior)
 	if err == nil {
-		err = errors.Join(json.Unmarshal(shippedWeights, &f), json.Unmarshal(shippedChoosers, &f))
+		err = json.Unmarshal(shippedChoosers, &f)
 	}
 	if err != nil {
 		panic(fmt.Sprintf("the model built into this program is damaged: %v", err))
 	}
-	f.Prior = NewPrior(runs, wholes)
+	f.Prior = NewPrior(runs)
 	return &f
 })
 
@@ -58,43 +52,30 @@ func Warm() {
 	stockWords()
 }
 
-const (
-	runRow    = "run"
-	wholeRow  = "whole"
-	runFormat = "%s\t%.4g\t%d\t%.3g\t%q\n"
-)
-
-// FormatRuns writes the rows of prior.tsv: kind, weight, repositories, uses in replies, quoted text.
-func FormatRuns(runs, wholes []Run) string {
+// FormatRuns writes the rows of prior.tsv: weight, repositories, uses in replies, quoted text.
+func FormatRuns(runs []Run) string {
 	var out strings.Builder
-	for _, r := range wholes {
-		fmt.Fprintf(&out, runFormat, wholeRow, r.Weight, r.Repositories, r.InReplies, r.Text)
-	}
 	for _, r := range runs {
-		fmt.Fprintf(&out, runFormat, runRow, r.Weight, r.Repositories, r.InReplies, r.Text)
+		fmt.Fprintf(&out, "%.4g\t%d\t%.3g\t%q\n", r.Weight, r.Repositories, r.InReplies, r.Text)
 	}
 	return out.String()
 }
 
 // ParseRuns reads what FormatRuns wrote.
-func ParseRuns(text string) (runs, wholes []Run, err error) {
+func ParseRuns(text string) (runs []Run, err error) {
 	for line := range strings.Lines(text) {
 		fields := strings.Split(strings.TrimSpace(line), "\t")
-		if len(fields) != 5 {
-			return nil, nil, fmt.Errorf("row %q does not have 5 fields", line)
+		if len(fields) != 4 {
+			return nil, fmt.Errorf("row %q does not have 4 fields", line)
 		}
-		weight, weightErr := strconv.ParseFloat(fields[1], 32)
-		repositories, countErr := strconv.Atoi(fields[2])
-		inReplies, repliesErr := strconv.ParseFloat(fields[3], 32)
-		words, textErr := strconv.Unquote(fields[4])
+		weight, weightErr := strconv.ParseFloat(fields[0], 32)
+		repositories, countErr := strconv.Atoi(fields[1])
+		inReplies, repliesErr := strconv.ParseFloat(fields[2], 32)
+		words, textErr := strconv.Unquote(fields[3])
 		if err := errors.Join(weightErr, countErr, repliesErr, textErr); err != nil {
-			return nil, nil, fmt.Errorf("row %q: %w", line, err)
+			return nil, fmt.Errorf("row %q: %w", line, err)
 		}
-		if r := (Run{words, float32(weight), repositories, float32(inReplies)}); fields[0] == wholeRow {
-			wholes = append(wholes, r)
-		} else {
-			runs = append(runs, r)
-		}
+		runs = append(runs, Run{words, float32(weight), repositories, float32(inReplies)})
 	}
-	return runs, wholes, nil
+	return runs, nil
 }

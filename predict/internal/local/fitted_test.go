@@ -15,11 +15,11 @@ func TestTheShippedWeightsFitTheInputs(t *testing.T) {
 }
 
 func TestThePriorHoldsOnlyShortRunsThatSeveralRepositoriesShare(t *testing.T) {
-	runs, wholes, err := ParseRuns(shippedPrior)
+	runs, err := ParseRuns(shippedPrior)
 	if err != nil || len(runs) == 0 {
 		t.Fatal(len(runs), err)
 	}
-	for _, run := range slices.Concat(runs, wholes) {
+	for _, run := range runs {
 		if run.Repositories < 3 || len(strings.Fields(run.Text)) > 3 {
 			t.Errorf("%+v may not be shipped", run)
 		}

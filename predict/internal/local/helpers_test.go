@@ -29,7 +29,7 @@ func taught(like candidate.Prompt, prompts ...string) *Model {
 }
 
 func offered(m *Model, scene Scene, typed string) (texts []string) {
-	for _, c := range m.Predict(NewView(nil, scene), typed, Normal) {
+	for _, c := range m.Continue(NewView(nil, scene), typed, Normal, candidate.Outlook{}) {
 		texts = append(texts, c.Text)
 	}
 	return texts
@@ -47,9 +47,14 @@ func wantNever(t *testing.T, m *Model, scene Scene, prompt, part string) {
 	t.Helper()
 	view := NewView(nil, scene)
 	for at := range prompt[:strings.Index(prompt, part)+len(part)] {
-		found := m.Predict(view, prompt[:at], Eager)
-		if at == 0 {
-			found = append(found, m.Guesses(view, 1000)...)
+		var found []candidate.Candidate
+		if at > 0 {
+			found = m.Continue(view, prompt[:at], Eager, candidate.Outlook{})
+		}
+		for _, past := range m.Past(view) {
+			if at == 0 && !past.Foreign {
+				found = append(found, candidate.Candidate{Text: past.Text})
+			}
 		}
 		for _, c := range found {
 			if strings.Contains(c.Text, part) {

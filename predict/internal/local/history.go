@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/cue"
 )
 
 // A label stands for the name of a project or conversation.
@@ -40,10 +41,9 @@ type history struct {
 
 type sent struct {
 	text                  string
-	cue                   cue
+	cue                   cue.Cue
 	start                 int32 // its first place in the stream
 	habit                 int32
-	intent                intent
 	ends                  bool // it ends the conversation
 	previous              precedent
 	project, conversation label
@@ -94,11 +94,10 @@ func (h *history) add(prompts []candidate.Prompt) {
 	h.prompts = slices.Grow(h.prompts, len(prompts))
 	for _, p := range prompts {
 		s := sent{
-			text: p.Text, cue: parseCue(p.Cue), previous: precedentOf(p.Previous),
+			text: p.Text, cue: cue.Parse(p.Cue), previous: precedentOf(p.Previous),
 			project: labelOf(p.Project), conversation: labelOf(p.Conversation),
 		}
 		s.habit = h.count(&s)
-		s.intent, _ = intentOf(s.text)
 		s.ends = endsConversation(s.text)
 		h.prompts = append(h.prompts, s)
 	}

@@ -63,8 +63,8 @@ type mention struct {
 }
 
 var (
-	callsForFile = phrases("tests for|test for|changes in|changes to|testes para|pruebas para|tests für|tests pour|test per|testy dla|тесты для")
-	takesFile    = phrases("look at|review|open|refactor|explain")
+	callsForFile = strings.Split("tests for|test for|changes in|changes to|testes para|pruebas para|tests für|tests pour|test per|testy dla|тесты для", "|")
+	takesFile    = strings.Split("look at|review|open|refactor|explain", "|")
 )
 
 func inName(r rune) bool { return inWord(r) || attaches(r) || strings.ContainsRune("/._-~+", r) }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/cue"
 )
 
 // A Model is what has been learnt from one person's prompts.
@@ -124,7 +125,7 @@ func (m *Model) Voice(project string, n int) []string {
 func (m *Model) Openers(project, host string, n int) []string {
 	prompts := m.history.prompts
 	return m.typical(prompts[max(0, len(prompts)-openerSample):], project, n, func(s *sent) bool {
-		return s.cue.is(firstPrompt) && len(s.text) <= candidate.LongestGhost && m.knowsCommand(s.text, host)
+		return s.cue.Is(cue.FirstPrompt) && len(s.text) <= candidate.LongestGhost && m.knowsCommand(s.text, host)
 	})
 }
 

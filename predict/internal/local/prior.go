@@ -18,7 +18,6 @@ type Run struct {
 type Prior struct {
 	runs     map[key]*priorRun // by the hash of a run's keys, last first
 	byPrefix map[key][]*priorRun
-	wholes   []Run
 	total    float32
 }
 
@@ -38,9 +37,9 @@ func runKey(keys ...key) key {
 	return hash
 }
 
-// NewPrior indexes runs, and prompts that were sent whole.
-func NewPrior(runs, wholes []Run) *Prior {
-	p := &Prior{runs: make(map[key]*priorRun, len(runs)), byPrefix: map[key][]*priorRun{}, wholes: wholes}
+// NewPrior indexes runs.
+func NewPrior(runs []Run) *Prior {
+	p := &Prior{runs: make(map[key]*priorRun, len(runs)), byPrefix: map[key][]*priorRun{}}
 	commonest := make([]int, len(runs))
 	for i := range commonest {
 		commonest[i] = i

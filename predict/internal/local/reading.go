@@ -103,3 +103,6 @@ func (r *reading) index(text string) {
 	})
 	r.stream.endText(n)
 }
+
+// closingBytes is how much of a reply counts as its end.
+const closingBytes = 260

@@ -3,6 +3,9 @@ package local
 import (
 	"slices"
 	"strings"
+	"sync"
+
+	"predict-lsp/context/text"
 )
 
 // A verdict caches whether a habit is general.
@@ -37,7 +40,18 @@ func (m *Model) fits(b *habit, project label) bool {
 	return b.general == general
 }
 
-// isEveryday reports whether a word belongs to no one: people in many repositories use it, or a phrasebook does.
+// stockWords holds the words of the routine prompts of every language.
+var stockWords = sync.OnceValue(func() map[key]bool {
+	words := map[key]bool{}
+	for _, language := range text.Languages() {
+		for _, table := range []string{"say", "prompt"} {
+			eachToken(strings.Join(language.Table(table), " "), func(t token, _ int) { words[t.key] = true })
+		}
+	}
+	return words
+})
+
+// isEveryday reports whether a word belongs to no one: people in many repositories use it, or a routine prompt does.
 func (m *Model) isEveryday(word key) bool {
 	return m.Prior.run(word).repositories >= everydayRepositories || stockWords()[word]
 }
@@ -90,7 +104,7 @@ func (m *Model) startsForeignCommand(text string, view *View) bool {
 	return foreign && !slices.ContainsFunc(view.unlearnt.prompts, func(s sent) bool { return begins(s.text) })
 }
 
-var endings = phrases("clear|exit|quit|q|new|reset|logout|bye|restart|close|end|stop|delete|drop|undo|rewind|wipe")
+var endings = strings.Fields("clear exit quit q new reset logout bye restart close end stop delete drop undo rewind wipe")
 
 // endsConversation reports whether prompt would end or wipe the conversation.
 func endsConversation(prompt string) bool {

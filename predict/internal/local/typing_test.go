@@ -98,7 +98,7 @@ func TestEveryCandidateIsOneWholeLineThatKeepsTheTypedText(t *testing.T) {
 		prompt := text()
 		view := NewView(nil, Scene{Turns: exchange(text(), text()), Paths: []string{"a/b.go"}})
 		for at := range prompt {
-			for _, c := range m.Predict(view, prompt[:at], Eager) {
+			for _, c := range m.Continue(view, prompt[:at], Eager, candidate.Outlook{}) {
 				found++
 				ghost, keeps := strings.CutPrefix(c.Text, prompt[:at])
 				if !keeps || ghost == "" || !utf8.ValidString(ghost) || strings.ContainsFunc(ghost, breaksLine) ||

@@ -6,6 +6,7 @@ import (
 
 	"predict-lsp/context/chat"
 	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/cue"
 )
 
 // A Scene is what the person has in front of them when they start a prompt.
@@ -23,9 +24,8 @@ type Scene struct {
 type View struct {
 	scene                 Scene
 	project, conversation label
-	cue                   cue
+	cue                   cue.Cue
 	previous              precedent
-	book                  *phrasebook
 	replies               *reading
 	changed               []string // files, best first
 	paths, names          []string // what is completed: those and the mentioned files, and functions
@@ -35,7 +35,6 @@ type View struct {
 	met      *history
 	metTotal int
 	unlearnt *history // the conversation's prompts that the Model does not hold
-	pool     *pool
 }
 
 // NewView prepares scene. It takes over previous, which may be nil and must not be used again,
@@ -45,7 +44,7 @@ func NewView(previous *View, scene Scene) *View {
 	if v == nil || !v.scene.sameTurn(scene) {
 		v = readTurns(previous, scene)
 	}
-	v.scene, v.pool = scene, nil
+	v.scene = scene
 	v.changed, v.names = changedFiles(scene), firstOf(scene.Names, mostFiles)
 	v.paths = slices.Concat(v.changed, firstOf(scene.Mentioned, mostFiles))
 	v.files = readFiles(v.paths, v.names)
@@ -60,8 +59,7 @@ func (s Scene) sameTurn(other Scene) bool {
 
 func readTurns(previous *View, scene Scene) *View {
 	v := &View{
-		cue: readCue(scene.Turns), book: phrasebookFor(scene.Turns),
-		project: labelOf(scene.Project), conversation: labelOf(scene.Conversation),
+		cue: cue.Of(scene.Turns), project: labelOf(scene.Project), conversation: labelOf(scene.Conversation),
 	}
 	if prompt, ok := chat.Last(scene.Turns, chat.User); ok && learnable(strings.TrimSpace(prompt.Content)) {
 		v.previous = precedentOf(prompt.Content)
@@ -86,7 +84,7 @@ func (v *View) meet(m *Model) {
 	if v.met == m.history && v.metTotal == m.Len() {
 		return
 	}
-	v.met, v.metTotal, v.pool = m.history, m.Len(), nil
+	v.met, v.metTotal = m.history, m.Len()
 	var prompts []candidate.Prompt
 	turns, previous := v.scene.Turns, ""
 	for i := max(0, len(turns)-unlearntTurns); i < len(turns); i++ {
@@ -101,7 +99,7 @@ func (v *View) meet(m *Model) {
 		if b := m.history.habitOf(text); b == nil || !belongs(b.project, v.project) || !m.knowsCommand(text, v.scene.Host) {
 			p := candidate.Prompt{Text: text, Previous: previous, Project: v.scene.Project, Conversation: v.scene.Conversation}
 			if i >= len(turns)-unlearntCues {
-				p.Cue = CueOf(turns[:i])
+				p.Cue = cue.Stored(turns[:i])
 			}
 			prompts = append(prompts, p)
 		}

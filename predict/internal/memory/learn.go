@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"predict-lsp/predict/internal/candidate"
-	"predict-lsp/predict/internal/local"
+	"predict-lsp/predict/internal/cue"
 	"predict-lsp/predict/internal/privacy"
 	"predict-lsp/predict/internal/scene"
 	"predict-lsp/predict/internal/session"
@@ -17,7 +17,7 @@ const recentlyLearnt = 1024
 
 // Sent learns the prompts of a scene that the person sent at some time. The next answer reflects them; the store gets them soon.
 func (m *Memory) Sent(s *scene.Scene, sent []int, at time.Time) {
-	for _, sent := range store.Live(s.Shared, sent[0], sent[len(sent)-1]+1, local.CueOf, at) {
+	for _, sent := range store.Live(s.Shared, sent[0], sent[len(sent)-1]+1, cue.Stored, at) {
 		slot, prompt := sent.Slot(), sent.Prompt()
 		if m.learnt[slot] {
 			continue

@@ -1,7 +1,11 @@
 package memory
 
 import (
+	"strings"
+
+	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/local"
+	"predict-lsp/predict/internal/nextstep"
 	"predict-lsp/predict/internal/scene"
 	"predict-lsp/predict/internal/suggest"
 )
@@ -13,25 +17,27 @@ type Reader struct {
 	memory *Memory
 	scene  *scene.Scene
 	view   *local.View // of scene
+	next   guessed
 }
 
 // Reader returns one for a new conversation.
-func (m *Memory) Reader() *Reader { return &Reader{memory: m} }
+func (m *Memory) Reader() *Reader {
+	return &Reader{memory: m, next: guessed{predictor: nextstep.New()}}
+}
 
 // Propose is the source of what the person's history suggests. Beside ghost text on screen it has nothing to add.
 func (r *Reader) Propose(s *scene.Scene, q suggest.Query) suggest.Proposal {
-	if len(q.Standing) > 0 {
+	switch blank := strings.TrimSpace(q.Typed) == ""; {
+	case blank && (q.ByHand || len(q.Standing) == 0):
+		return r.proposeWhole(s, q)
+	case len(q.Standing) > 0:
 		return suggest.Proposal{}
 	}
-	found := r.memory.Predict(r.viewOf(s), q.Typed, eagerness[s.Settings.Eagerness])
-	return suggest.Proposal{Entries: r.memory.Calibration.Locals(found)}
-}
-
-// Guesses returns a source of the n likeliest whole prompts, however unlikely.
-func (r *Reader) Guesses(n int) suggest.Source {
-	return func(s *scene.Scene, _ suggest.Query) suggest.Proposal {
-		return suggest.Proposal{Entries: r.memory.Calibration.Locals(r.memory.Guesses(r.viewOf(s), n))}
+	if offered := r.proposeOffered(s, q.Typed); len(offered.Entries) > 0 {
+		return offered
 	}
+	found := r.memory.Continue(r.viewOf(s), q.Typed, eagerness[s.Settings.Eagerness], candidate.Outlook{})
+	return suggest.Proposal{Entries: r.memory.Calibration.Locals(found)}
 }
 
 func (r *Reader) viewOf(s *scene.Scene) *local.View {

@@ -31,6 +31,7 @@ type Source func(*scene.Scene, Query) Proposal
 type Proposal struct {
 	Entries []rank.Entry        // best first
 	Least   float64             // the probability from which they are shown
+	Follows func(i int) bool    // whether an entry is an alternative to those before it, however unlikely; may be nil
 	Ahead   bool                // they name files that were just read, and go before all but the ghost text on screen
 	Dropped []candidate.Dropped // what the source kept back by itself
 }
@@ -73,7 +74,7 @@ func Rank(s *scene.Scene, q Query, sources ...Source) (c Choice) {
 // admit returns the entries that may be shown, and notes why the others may not.
 func (c *Choice) admit(s *scene.Scene, q Query, p Proposal) (admitted []rank.Entry) {
 	c.Dropped = append(c.Dropped, p.Dropped...)
-	for _, entry := range p.Entries {
+	for i, entry := range p.Entries {
 		reason := s.Guard().Check(entry.Candidate, q.Typed)
 		if p.Ahead && reason == guard.UnknownPath {
 			reason = ""
@@ -84,7 +85,7 @@ func (c *Choice) admit(s *scene.Scene, q Query, p Proposal) (admitted []rank.Ent
 			reason = "dismissed"
 		case utf8.RuneCountInString(entry.Text[len(q.Typed):]) > candidate.LongestGhost:
 			reason = "too-long"
-		case entry.P < p.Least:
+		case entry.P < p.Least && (len(admitted) == 0 || p.Follows == nil || !p.Follows(i)):
 			reason = Unlikely
 		default:
 			admitted = append(admitted, entry)

@@ -12,6 +12,7 @@ import (
 
 	"predict-lsp/context/chat"
 	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/cue"
 	"predict-lsp/predict/internal/local"
 )
 
@@ -140,9 +141,9 @@ func (p *person) cue(conversation, turn int) string {
 	if cue, ok := p.cues.Load(place); ok {
 		return cue.(string)
 	}
-	cue := local.CueOf(p.conversations[conversation][:turn])
-	p.cues.Store(place, cue)
-	return cue
+	stored := cue.Stored(p.conversations[conversation][:turn])
+	p.cues.Store(place, stored)
+	return stored
 }
 
 // keys visits the offsets in the prompt at which something has been typed.

@@ -16,17 +16,17 @@ import (
 
 // A fitter holds the people to fit on, and what has been fitted so far.
 type fitter struct {
-	people       []*person
-	priors       map[string]*local.Prior // by the repository left out
-	runs, wholes []local.Run
-	fitted       local.Fitted
+	people []*person
+	priors map[string]*local.Prior // by the repository left out
+	runs   []local.Run
+	fitted local.Fitted
 }
 
 func newFitter(people []*person) *fitter {
 	c := takeCensus(people)
 	f := &fitter{people: people, priors: c.priorsWithout(people)}
-	f.runs, f.wholes = c.prior(people)
-	f.fitted.Prior = local.NewPrior(f.runs, f.wholes)
+	f.runs = c.prior(people)
+	f.fitted.Prior = local.NewPrior(f.runs)
 	return f
 }
 
@@ -98,7 +98,7 @@ func (f *fitter) write(dir string) error {
 	}
 	return errors.Join(
 		os.WriteFile(filepath.Join(dir, weightsFile), append(weights, '\n'), 0o644),
-		os.WriteFile(filepath.Join(dir, priorFile), []byte(local.FormatRuns(f.runs, f.wholes)), 0o644),
+		os.WriteFile(filepath.Join(dir, priorFile), []byte(local.FormatRuns(f.runs)), 0o644),
 	)
 }
 

@@ -31,12 +31,12 @@ type usage struct {
 
 // A census counts the runs in people's prompts. Replies never make a run eligible.
 type census struct {
-	runs, wholes map[string]*usage
-	inReplies    map[*person]map[string]int
+	runs      map[string]*usage
+	inReplies map[*person]map[string]int
 }
 
 func takeCensus(people []*person) *census {
-	c := &census{runs: map[string]*usage{}, wholes: map[string]*usage{}, inReplies: map[*person]map[string]int{}}
+	c := &census{runs: map[string]*usage{}, inReplies: map[*person]map[string]int{}}
 	for _, p := range people {
 		c.inReplies[p] = map[string]int{}
 		for _, turn := range slices.Concat(p.conversations...) {
@@ -49,9 +49,7 @@ func takeCensus(people []*person) *census {
 			}
 		}
 	}
-	for _, counted := range []map[string]*usage{c.runs, c.wholes} {
-		maps.DeleteFunc(counted, func(_ string, u *usage) bool { return len(u.uses) < fewestRepositories })
-	}
+	maps.DeleteFunc(c.runs, func(_ string, u *usage) bool { return len(u.uses) < fewestRepositories })
 	return c
 }
 
@@ -66,8 +64,6 @@ func (c *census) countPrompt(p *person, prompt string) {
 	}
 	if strings.HasPrefix(prompt, "/") { // commands belong to one chat tool
 		_, prompt, _ = strings.Cut(prompt, " ")
-	} else if whole := local.Tokens(strings.TrimRight(prompt, ".!?。")); len(whole) > 0 && len(whole) <= longestRun && !slices.Contains(whole, "\n") {
-		count(c.wholes, whole, p, weight, 1)
 	}
 	if prompt == "" {
 		return
@@ -96,33 +92,29 @@ func count(counted map[string]*usage, tokens []string, p *person, weight, spelli
 }
 
 // prior returns what may be shipped, going by people alone.
-func (c *census) prior(people []*person) (runs, wholes []local.Run) {
+func (c *census) prior(people []*person) (kept []local.Run) {
 	replyTokens := 1
 	for _, p := range people {
 		for _, n := range c.inReplies[p] {
 			replyTokens += n
 		}
 	}
-	eligible := func(counted map[string]*usage) []local.Run {
-		var kept []local.Run
-		for _, id := range slices.Sorted(maps.Keys(counted)) {
-			u, repositories := counted[id], map[string]bool{}
-			var weight, inReplies float64
-			for _, p := range people {
-				if uses := u.uses[p]; uses > 0 {
-					weight, repositories[p.repository] = weight+min(uses, math.Pow(uses, damping)), true
-				}
-				inReplies += float64(c.inReplies[p][id])
+	for _, id := range slices.Sorted(maps.Keys(c.runs)) {
+		u, repositories := c.runs[id], map[string]bool{}
+		var weight, inReplies float64
+		for _, p := range people {
+			if uses := u.uses[p]; uses > 0 {
+				weight, repositories[p.repository] = weight+min(uses, math.Pow(uses, damping)), true
 			}
-			if len(repositories) >= fewestRepositories {
-				kept = append(kept, local.Run{
-					Text: u.spelling(), Weight: float32(weight), Repositories: len(repositories), InReplies: float32(1e6 * inReplies / float64(replyTokens)),
-				})
-			}
+			inReplies += float64(c.inReplies[p][id])
 		}
-		return kept
+		if len(repositories) >= fewestRepositories {
+			kept = append(kept, local.Run{
+				Text: u.spelling(), Weight: float32(weight), Repositories: len(repositories), InReplies: float32(1e6 * inReplies / float64(replyTokens)),
+			})
+		}
 	}
-	return eligible(c.runs), eligible(c.wholes)
+	return kept
 }
 
 func (u *usage) spelling() string {
