@@ -60,7 +60,7 @@ func (e *Engine) status(s *settings.Settings) Status {
 func (b *Box) Status(cursor int) (status Status) {
 	b.engine.loop.Do(func() {
 		if status = b.engine.status(b.place.settings); b.thread != nil && status.State == "on" && b.thread.turn.Scene.Shared.Private() {
-			if status.State, status.Incognito = "incognito", "conversation"; b.place.barred {
+			if status.State, status.Incognito = "incognito", "conversation"; !b.thread.turn.Scene.Shared.Incognito() {
 				status.Incognito = "settings"
 			}
 		}

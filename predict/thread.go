@@ -16,6 +16,7 @@ import (
 type thread struct {
 	chat.Conversation
 	privacy  *privacy.Thread
+	barred   bool      // its log is of another project, which is off or incognito
 	sentAt   time.Time // when its last prompt was seen to be sent
 	called   bool      // it has had its call for a summary and starters
 	composer session.Composer
@@ -32,12 +33,13 @@ func (b *Box) advance(next chat.Conversation, sent []int) {
 	if b.thread != nil && b.thread.ID != next.ID {
 		b.leaveConversation()
 	}
+	barred := next.Root != "" && next.Root != b.place.id && privacy.Bars(next.Root)
 	if next.Root = b.place.id; !b.place.settings.Grounding {
 		next.Turns = withoutFiles(next.Turns)
 	}
 	key := scene.Key(next.ID, next.Turns)
 	if b.thread == nil {
-		b.thread = &thread{Conversation: next, privacy: e.memory.Gate.Follow(next.ID, ways[b.document.kind], b.path), reader: e.memory.Reader()}
+		b.thread = &thread{Conversation: next, barred: barred, privacy: e.memory.Gate.Follow(next.ID, ways[b.document.kind], b.path), reader: e.memory.Reader()}
 		b.begin(b.scene(key, nil))
 		return
 	}
@@ -73,7 +75,7 @@ func (b *Box) advance(next chat.Conversation, sent []int) {
 func (b *Box) scene(key string, sent []int) *scene.Scene {
 	th := b.thread
 	shared := th.privacy.See(privacy.Sight{
-		Conversation: th.Conversation, Tree: b.place.root, Sent: sent, Private: b.place.settings.Private() || b.place.barred, Incognito: b.options.Incognito,
+		Conversation: th.Conversation, Tree: b.place.root, Sent: sent, Private: b.place.settings.Private() || b.place.barred || th.barred, Incognito: b.options.Incognito,
 	})
 	return scene.New(scene.Given{
 		Conversation: th.Conversation, Key: key, Shared: shared, Tree: b.place.root, Reopens: b.log != nil,

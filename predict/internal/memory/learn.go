@@ -25,7 +25,9 @@ func (m *Memory) Sent(s *scene.Scene, sent []int, at time.Time) {
 		if len(m.learnt) == recentlyLearnt {
 			clear(m.learnt)
 		}
-		m.learnt[slot] = true
+		if m.learnt[slot] = true; s.Settings.Debug {
+			m.Log.Debug("learnt", "sent", prompt.Text)
+		}
 		// Copies, so that remembering a prompt does not keep its whole document alive.
 		prompt.Text, prompt.Previous = strings.Clone(prompt.Text), strings.Clone(prompt.Previous)
 		if m.Learn(prompt); m.store == nil {
@@ -65,7 +67,7 @@ func (m *Memory) Settle(s *scene.Scene, screen *session.Screen, asked bool, sent
 	}
 	for _, verdict := range verdicts {
 		if s.Settings.Debug {
-			m.Log.Debug("outcome", "outcome", verdict.Outcome, "suggested", s.Shared.Derived(verdict.Text).String(), "sent", s.Shared.Prompt(sent).String())
+			m.Log.Debug("outcome", "outcome", verdict.Outcome, "suggested", s.Shared.Derived(verdict.Text).String())
 		}
 		result := candidate.Result{
 			Time: time.Now(), Project: s.Root, Outcome: verdict.Outcome, Source: verdict.Source, P: verdict.Raw,

@@ -47,7 +47,6 @@ func (log *Log) enter(root string) {
 
 // Withholds takes the next turn, made in the project at root, and reports whether it may be neither stored nor sent.
 func (log *Log) Withholds(root string, turn chat.Turn) bool {
-	const keptPastes = 10 // as far back as a digest reaches
 	if log.Private() {
 		return true
 	}
@@ -58,9 +57,7 @@ func (log *Log) Withholds(root string, turn chat.Turn) bool {
 	if log.previous = turn.Content; turn.Role != chat.User {
 		return log.withheld || log.barred
 	}
-	if IsPaste(turn.Content) {
-		log.pastes = append(log.pastes[max(0, len(log.pastes)+1-keptPastes):], turn.Content)
-	}
+	log.pastes = withPaste(log.pastes, turn)
 	log.current = log.current.next(turn)
 	g := log.gate
 	g.mu.Lock()

@@ -78,6 +78,7 @@ func (s Shared) Last(n int) []chat.Turn {
 // Rest returns every turn that is not withheld or forgotten, for a replay to show to an engine of its own.
 func (s Shared) Rest() (rest []chat.Turn) {
 	for _, turn := range s.open() {
+		turn.Content = s.Text(turn.Content).text // that engine sees neither the withheld turns nor the later ones that give a secret away
 		rest = append(rest, s.unerased(turn))
 	}
 	return rest

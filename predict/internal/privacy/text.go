@@ -131,16 +131,27 @@ func IsPaste(text string) bool {
 
 func pastesIn(turns []chat.Turn) (pastes []string) {
 	for _, turn := range turns {
-		if turn.Role == chat.User && IsPaste(turn.Content) {
-			pastes = append(pastes, turn.Content)
-		}
+		pastes = withPaste(pastes, turn)
 	}
 	return pastes
 }
 
+// withPaste adds a turn to the latest pastes if it is one. No model or digest is told more than its ends.
+func withPaste(pastes []string, turn chat.Turn) []string {
+	const latest, end = 16, 16 << 10
+	text := turn.Content
+	if turn.Role != chat.User || !IsPaste(text) {
+		return pastes
+	}
+	if len(text) > 2*end {
+		text = text[:end] + text[len(text)-end:]
+	}
+	return append(pastes[max(0, len(pastes)+1-latest):], text)
+}
+
 // quotes reports whether text repeats a stretch of a paste that is too long for chance.
 func quotes(text string, pastes []string) bool {
-	const stretch, step = 32, 8
+	const stretch, step = 24, 4
 	for at := 0; at+stretch <= len(text); at += step {
 		if slices.ContainsFunc(pastes, func(paste string) bool { return strings.Contains(paste, text[at:at+stretch]) }) {
 			return true
