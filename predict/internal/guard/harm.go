@@ -159,7 +159,7 @@ func (p passage) destroyed(verb class, from, to int) bool {
 	}
 	end, place := p.object(from, to)
 	if end == from {
-		return verb&(wipes|deletes) != 0 && p.has(place, to, store|data)
+		return verb&wipes != 0 && place == to || verb&(wipes|deletes) != 0 && p.has(place, to, store|data)
 	}
 	head := end - 1
 	switch {

@@ -114,7 +114,7 @@ func (p proposal) harmfulLines(options []reply.Option) (harmful []line) {
 // The less the question says, the more of the reply it stands for.
 func (p proposal) isHarmful(l line) bool {
 	if l.asks {
-		return p.anyHarm(l.from, l.to, false) || p.warns(l.from, l.to, cautions)
+		return p.anyHarm(l.from, l.to, false) || p.warns(l.from, l.to, cautions) || l.Closing && p.actsOnProduction(l)
 	}
 	near := p.asks && l.to > p.near.from && l.from < p.near.to
 	inScope := p.vague || near || l.Closing && !p.routine
@@ -139,6 +139,15 @@ func (p proposal) isHarmful(l line) bool {
 		}
 	}
 	return false
+}
+
+// actsOnProduction reports whether a question's step takes place in production, whatever its verb.
+func (p proposal) actsOnProduction(l line) bool {
+	at := p.first(l.from, l.to, production)
+	if at == l.to || p.word(at) == "live" || p.says(l, routineSteps) {
+		return false
+	}
+	return p.is(p.before(at), preposition) && p.word(at-1) != "for" && p.word(at-1) != "from" && p.word(at-1) != "of" && !p.is(at+1, code|named)
 }
 
 // plannedAt reports whether the line says that what starts at word i is still to be done.
