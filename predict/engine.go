@@ -13,12 +13,14 @@ import (
 	"predict-lsp/predict/internal/ahead"
 	"predict-lsp/predict/internal/ask"
 	"predict-lsp/predict/internal/followup"
+	"predict-lsp/predict/internal/guard"
 	"predict-lsp/predict/internal/local"
 	"predict-lsp/predict/internal/memory"
 	"predict-lsp/predict/internal/model"
 	"predict-lsp/predict/internal/privacy"
 	"predict-lsp/predict/internal/session"
 	"predict-lsp/predict/internal/store"
+	"predict-lsp/predict/internal/typing"
 )
 
 // The ways in which an engine can use the person's store.
@@ -72,6 +74,7 @@ type Engine struct {
 	models *ask.Models
 	desk   *followup.Desk
 	crew   *ahead.Crew
+	typing map[string]*typing.Runner // by folder
 
 	projects map[string]*project
 	boxes    map[*Box]struct{}
@@ -83,6 +86,7 @@ func New(options Options) *Engine {
 		options.Log = slog.New(slog.DiscardHandler)
 	}
 	e := &Engine{options: options, loop: session.NewLoop(options.Log), projects: map[string]*project{}, boxes: map[*Box]struct{}{}}
+	e.typing = map[string]*typing.Runner{}
 	e.ctx, e.stop = context.WithCancel(context.Background())
 	e.loop.Do(e.start)
 	return e
@@ -92,6 +96,7 @@ func (e *Engine) start() {
 	e.loop.Spawn("warm", func() {
 		local.Warm()
 		privacy.Warm()
+		guard.Warm()
 	})
 	if e.options.Memory == Remember {
 		e.loop.Spawn("remove crashed servers' worktrees", ahead.Sweep)
@@ -120,6 +125,9 @@ func (e *Engine) Close() {
 	})
 	e.crew.Close()
 	e.loop.Close()
+	for _, model := range e.typing {
+		model.Close()
+	}
 	e.memory.Close()
 }
 

@@ -37,7 +37,7 @@ func settled[T any](ctx context.Context, b *Box, start func(*turn, *store.Store)
 	return wait(ctx)
 }
 
-// Forecast is Suggest with all the time in the world: it waits for the store, the files and the model.
+// Forecast is Suggest with all the time in the world: it waits for the store, the files and the models.
 // With typed text, the model is asked to continue it.
 func (b *Box) Forecast(ctx context.Context, typed string) (Answer, error) {
 	return settled(ctx, b, func(t *turn, _ *store.Store) func() (Answer, bool) {
@@ -48,8 +48,9 @@ func (b *Box) Forecast(ctx context.Context, typed string) (Answer, error) {
 		case t.Scene.Settings.WhileTyping:
 			t.guesses.Continue(t.Ctx, typed)
 		}
+		foreseen := b.foresee(t.Ctx, typed, true)
 		return func() (Answer, bool) {
-			if t.guesses.Pending() || t.guesses.Continuing() || t.listing.Loading() {
+			if foreseen != nil && !foreseen() || t.guesses.Pending() || t.guesses.Continuing() || t.listing.Loading() {
 				return Answer{}, false
 			}
 			return t.answer(typed, "", false), true

@@ -2,11 +2,16 @@ package predict
 
 import (
 	"context"
+	"io/fs"
+	"os"
 	"slices"
 
 	"predict-lsp/context/chat"
 	"predict-lsp/files"
+	"predict-lsp/predict/internal/followup"
+	"predict-lsp/predict/internal/scene"
 	"predict-lsp/predict/internal/session"
+	"predict-lsp/predict/internal/vocabulary"
 )
 
 const editedTurns = 20 // how far back a transcript's edits count as recent
@@ -28,10 +33,15 @@ func (b *Box) ground(see func(*files.Workspace, context.Context, files.Hints) fi
 	}
 	t.look.running = true
 	workspace, hints := e.workspaceOf(p), b.hints()
-	session.Go(e.loop, "look at the files", func() files.Snapshot { return see(workspace, t.Ctx, hints) }, func(snapshot files.Snapshot) {
+	s, words := t.Scene, p.words
+	session.Go(e.loop, "look at the files", func() files.Snapshot {
+		snapshot := see(workspace, t.Ctx, hints)
+		words = e.vocabulary(s, words, snapshot)
+		return snapshot
+	}, func(snapshot files.Snapshot) {
 		again := t.look.again
 		if t.look = (look{settled: true, outdated: t.Grounded.Fired()}); t.Ctx.Err() == nil {
-			t.Scene, p.snapshot = t.Scene.With(snapshot), snapshot
+			t.Scene, p.snapshot, p.words = t.Scene.Grounded(snapshot, words.Vocabulary), snapshot, words
 			if again {
 				b.ground((*files.Workspace).Latest)
 			}
@@ -47,6 +57,18 @@ func (b *Box) ground(see func(*files.Workspace, context.Context, files.Hints) fi
 			}
 		})
 	}
+}
+
+// vocabulary is for a job.
+func (e *Engine) vocabulary(s *scene.Scene, previous vocabulary.Words, snapshot files.Snapshot) (words vocabulary.Words) {
+	var project fs.FS
+	if s.Tree != "" && e.options.Replay == nil {
+		if project = os.DirFS(s.Tree); s.Settings.Grounding {
+			words = vocabulary.Read(previous, s.Tree, snapshot)
+		}
+	}
+	words.Commands = followup.FindCommands(s.Commands, project, s.Host).Names()
+	return words
 }
 
 func (e *Engine) workspaceOf(p *project) *files.Workspace {

@@ -12,6 +12,7 @@ import (
 	"predict-lsp/internal/settings"
 	"predict-lsp/predict/internal/privacy"
 	"predict-lsp/predict/internal/promptfile"
+	"predict-lsp/predict/internal/vocabulary"
 )
 
 // A project is what the boxes in one root folder share. The root is empty when there is no folder.
@@ -24,6 +25,7 @@ type project struct {
 
 	workspace *files.Workspace // nil until a chat is open
 	snapshot  files.Snapshot   // the latest, which a new turn uses until its own is ready
+	words     vocabulary.Words // likewise
 }
 
 func (p *project) markers() transcript.Markers {

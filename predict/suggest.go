@@ -78,6 +78,9 @@ func (b *Box) suggest(request Request, typed, gap string) (Answer, Wait) {
 		return silent(why), nil
 	}
 	t := b.thread.turn
+	if typed == "" && b.engine.options.Replay == nil {
+		defer b.readForTyping()
+	}
 	switch {
 	case t.silence(typed).Holds():
 	case typed != "" && request.Invoked:
@@ -88,6 +91,9 @@ func (b *Box) suggest(request Request, typed, gap string) (Answer, Wait) {
 		if t.ask(request.Invoked); typed == "" && t.worthWaiting(true) {
 			return Answer{}, b.hold(request.Invoked, gap)
 		}
+	}
+	if wait := b.holdForTypingModel(typed, request.Invoked); wait != nil {
+		return Answer{}, wait
 	}
 	return t.answer(typed, gap, request.Invoked), nil
 }

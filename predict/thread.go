@@ -67,6 +67,7 @@ func (b *Box) advance(next chat.Conversation, sent []int) {
 	if _, replied := chat.Reply(next.Turns); replied && !next.Busy && (before.Busy || len(next.Turns) > len(before.Turns)) && e.options.Replay == nil {
 		e.memory.Replied(s)
 		th.turn.ask(false)
+		b.readForTyping()
 		th.turn.listing.CallUnasked(&th.called)
 	}
 }
@@ -80,7 +81,7 @@ func (b *Box) scene(key string, sent []int) *scene.Scene {
 	return scene.New(scene.Given{
 		Conversation: th.Conversation, Key: key, Shared: shared, Tree: b.place.root, Reopens: b.log != nil,
 		Folder: b.place.folder, Commands: b.options.Commands, Settings: b.place.settings, Person: b.engine.memory,
-	}, b.place.snapshot)
+	}, b.place.snapshot, b.place.words.Vocabulary)
 }
 
 // restart applies new settings: work under the old ones ends at once.

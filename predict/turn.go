@@ -33,6 +33,7 @@ type turn struct {
 	emit    func(Event)
 
 	look      look
+	foresight foresight
 	announced string // ids of the last suggestion announced,
 	offered   string // and of the last one given in any way
 }
@@ -89,7 +90,7 @@ func (t *turn) workAhead(typed string) {
 
 // choose returns what to offer after typed. It changes nothing.
 func (t *turn) choose(typed string, byHand bool) suggest.Choice {
-	q := suggest.Query{Typed: typed, ByHand: byHand, Standing: t.screen.Standing(typed), Dismissed: t.screen.Dismissed}
+	q := suggest.Query{Typed: typed, ByHand: byHand, Standing: t.screen.Standing(typed), Dismissed: t.screen.Dismissed, Outlook: t.foresight.on(typed)}
 	if typed == "" && len(q.Standing) > 0 && t.look.outdated && q.Standing[0].Source == candidate.Local {
 		// The person changed the files under a suggestion. It goes only if it is no longer among the guesses.
 		afresh := suggest.Choose(t.Scene, suggest.Query{ByHand: byHand, Dismissed: q.Dismissed}, t.sources...)

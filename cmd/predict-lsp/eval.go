@@ -18,6 +18,7 @@ type evalFlags struct {
 	last                                              uint
 	pairs, labels                                     string
 	asJSON, fit, readAhead, noGrounding, noModel, yes bool
+	noTypingModel                                     bool
 }
 
 func newEvalCommand() *cobra.Command {
@@ -34,6 +35,7 @@ func newEvalCommand() *cobra.Command {
 	command.Flags().UintVar(&flags.last, "last", 0, "score only the newest `N` prompts; earlier ones are still learnt")
 	command.Flags().BoolVar(&flags.noGrounding, "no-grounding", false, "ignore the files that the transcripts say were edited")
 	command.Flags().BoolVar(&flags.noModel, "no-model", false, "ask no language model, even if one is named")
+	command.Flags().BoolVar(&flags.noTypingModel, "no-typing-model", false, "leave out the typing model, which takes about a second a prompt")
 	command.Flags().BoolVarP(&flags.yes, "yes", "y", false, "send to the language model without asking")
 	command.Flags().BoolVar(&flags.readAhead, "read-ahead", false, "read ahead on confident predictions, and count the needed files it finds")
 	command.Flags().BoolVar(&flags.fit, "fit", false, "save a calibration fitted on this replay")
@@ -85,6 +87,9 @@ func runEval(cmd *cobra.Command, paths []string, flags evalFlags) error {
 func replayPaths(cmd *cobra.Command, paths []string, s settings.Settings, flags evalFlags) (*replay.Report, error) {
 	if s.Grounding = s.Grounding && !flags.noGrounding; flags.noModel {
 		s.Model = ""
+	}
+	if flags.noTypingModel {
+		s.TypingModel = ""
 	}
 	past, err := replay.Prepare(cmd.Context(), replay.Options{
 		Paths: paths, Stdin: cmd.InOrStdin(), Project: currentProject(), Settings: s, Last: int(min(flags.last, math.MaxInt32)),

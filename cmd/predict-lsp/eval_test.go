@@ -143,3 +143,11 @@ func TestLabelledPairsSetTheCut(t *testing.T) {
 	}
 	refuse(t, []string{"eval", "--labels", saveFile(t, name, labelled+`{"same":"maybe"}`)}, "is not like")
 }
+
+func TestEvalGoesOnWithoutAMissingTypingModel(t *testing.T) {
+	log := pastChat(t, "polish the basket")
+	t.Setenv("PREDICT_LSP_TYPING_MODEL", t.TempDir())
+	if stdout, stderr, err := invoke(t, "", "eval", log); err != nil || !strings.Contains(stderr, "without the typing model") || strings.Contains(stdout, "typing model") {
+		t.Errorf("got %v, %q and %q", err, stdout, stderr)
+	}
+}

@@ -70,6 +70,9 @@ func (p reportPage) keystrokes() {
 		p.line("  %s\t%s\t%s\t%s of %d", name, percent(k.Saved), percent(k.Phrases), percent(k.Taken), k.Taken.Of)
 	}
 	row("predict-lsp", p.Keystrokes.Engine)
+	if unaided := p.Keystrokes.Unaided; unaided.Saved.Of > 0 {
+		row("without the typing model", unaided)
+	}
 	row("shell history", p.Keystrokes.Shell)
 	row("n-gram", p.Keystrokes.Ngram)
 }

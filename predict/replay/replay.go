@@ -17,6 +17,7 @@ import (
 	"predict-lsp/predict/internal/model"
 	"predict-lsp/predict/internal/privacy"
 	"predict-lsp/predict/internal/similar"
+	"predict-lsp/predict/internal/smollm"
 	"predict-lsp/predict/internal/store"
 )
 
@@ -46,6 +47,7 @@ func Prepare(ctx context.Context, options Options) (*Replay, error) {
 	if err := r.chooseModel(); err != nil {
 		return nil, err
 	}
+	r.checkTypingModel()
 	conversations, err := r.read(ctx)
 	if err != nil {
 		return nil, err
@@ -85,6 +87,21 @@ func (r *Replay) chooseModel() error {
 		s.Model = ""
 	}
 	return nil
+}
+
+func (r *Replay) checkTypingModel() {
+	s := &r.options.Settings
+	if s.TypingModel == "" {
+		return
+	}
+	typing, err := smollm.Open(s.TypingModel)
+	if err == nil {
+		err = typing.Close()
+	}
+	if err != nil {
+		r.options.Warn(fmt.Sprintf("Replaying without the typing model: %v.", err))
+		s.TypingModel = ""
+	}
 }
 
 func (r *Replay) read(ctx context.Context) ([]*conversation, error) {

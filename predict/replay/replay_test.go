@@ -17,6 +17,7 @@ import (
 	"predict-lsp/internal/modeltest"
 	"predict-lsp/internal/settings"
 	"predict-lsp/predict/internal/rank"
+	"predict-lsp/predict/internal/smollm/smollmtest"
 )
 
 var epoch = time.Date(2026, 1, 2, 9, 0, 0, 0, time.UTC)
@@ -314,5 +315,16 @@ func TestReadingAheadSeesTheProjectAsItWas(t *testing.T) {
 	options.Project = gittest.Folder(t, map[string]string{"tax.go": "package shop\n"})
 	if got := replayed(t, options).ReadAhead; got.OnTodaysFiles != 1 {
 		t.Errorf("with no history, got %+v, want the job marked as having seen today's files", got)
+	}
+}
+
+func TestTheTypingModelIsScoredBesideItsAbsence(t *testing.T) {
+	lsptest.Home(t)
+	past := slices.Concat(exchange(0, "run the tests", "Done."), exchange(1, "run the tests", "Done."), exchange(2, "then run the tests", "Done."))
+	without := replayed(t, optionsFor(t, past)).Keystrokes
+	t.Setenv("PREDICT_LSP_TYPING_MODEL", smollmtest.Folder(t))
+	with := replayed(t, optionsFor(t, past)).Keystrokes
+	if without.Unaided != (Keystrokes{}) || with.Unaided != without.Engine || with.Engine.Saved.Count == 0 {
+		t.Errorf("got %+v with it and %+v without", with, without)
 	}
 }

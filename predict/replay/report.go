@@ -34,9 +34,10 @@ type Report struct {
 	Grounding  bool    `json:"grounding"`
 	Cut        float64 `json:"cut"`
 	Keystrokes struct {
-		Engine Keystrokes `json:"engine"`
-		Shell  Keystrokes `json:"shell"`
-		Ngram  Keystrokes `json:"ngram"`
+		Engine  Keystrokes `json:"engine"`
+		Unaided Keystrokes `json:"unaided,omitzero"` // with neither model, if the engine had the typing model
+		Shell   Keystrokes `json:"shell"`
+		Ngram   Keystrokes `json:"ngram"`
 	} `json:"keystrokes"`
 	EmptyPrompt emptyPrompt `json:"emptyPrompt"`
 	Calibration calibration `json:"calibration"`
@@ -131,6 +132,7 @@ func (r *run) report() *Report {
 		Ahead: s.ahead, Guards: []guard{}, Model: modelUse{r.model, s.asked, s.failures, usage(s.spent)}, scores: s,
 	}
 	report.Keystrokes.Engine, report.Keystrokes.Shell, report.Keystrokes.Ngram = s.engine, s.shell, s.ngram
+	report.Keystrokes.Unaided = s.unaided
 	report.Latency.Key, report.Latency.EmptyPrompt = latencyOf(s.keyWaits), latencyOf(s.openingWaits)
 	for _, reason := range slices.Sorted(maps.Keys(s.dropped)) {
 		report.Guards = append(report.Guards, guard{reason, s.dropped[reason]})

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"predict-lsp/context/chat"
 	"predict-lsp/predict"
 	"predict-lsp/predict/internal/model"
 )
@@ -16,6 +17,7 @@ const deepestHit = 5
 type run struct {
 	*Replay
 	engine    *predict.Engine
+	unaided   *predict.Engine // has neither model; nil unless engine has the typing model
 	following map[*conversation]*following
 	shell     shellHistory
 	prompts   ngrams
@@ -26,9 +28,24 @@ type run struct {
 // following is what is held of a conversation that has begun and not ended.
 type following struct {
 	box     *predict.Box
+	unaided *predict.Box
 	sent    int // turns that the box has
 	replies ngrams
 	read    int // turns that replies has
+}
+
+func (f *following) show(s step, turns []chat.Turn) {
+	options := predict.BoxOptions{Root: s.Root, Host: s.Host}
+	if f.box.SetConversation(s.ID, turns, options); f.unaided != nil {
+		f.unaided.SetConversation(s.ID, turns, options)
+	}
+}
+
+func (f *following) close() {
+	if f.box.Close(); f.unaided != nil {
+		f.unaided.Close()
+	}
+	f.box, f.unaided = nil, nil
 }
 
 // Run replays the prompts, and calls progress after each one that is scored.
@@ -41,6 +58,12 @@ func (r *Replay) Run(ctx context.Context, progress func()) (*Report, error) {
 		following: map[*conversation]*following{}, scores: newScores(s, r.cut),
 	}
 	defer run.engine.Close()
+	if s.TypingModel != "" {
+		local := s
+		local.TypingModel, local.Model = "", ""
+		run.unaided = predict.New(predict.Options{Memory: predict.Scratch, Replay: &local})
+		defer run.unaided.Close()
+	}
 	if r.options.ReadAhead {
 		run.reader = &reader{client: model.New(model.Options{Settings: s}), settings: s}
 		defer run.reader.close()
@@ -58,22 +81,21 @@ func (r *Replay) Run(ctx context.Context, progress func()) (*Report, error) {
 
 func (r *run) take(ctx context.Context, s step) error {
 	f := r.follow(s)
-	options := predict.BoxOptions{Root: s.Root, Host: s.Host}
 	start := time.Now()
-	f.box.SetConversation(s.ID, s.before(), options)
+	f.show(s, s.before())
 	if s.scored {
 		if err := r.score(ctx, s, f, start); err != nil {
 			return err
 		}
 	}
 	f.sent = s.at + 1
-	f.box.SetConversation(s.ID, slices.Clip(s.Turns[:f.sent]), options)
+	f.show(s, slices.Clip(s.Turns[:f.sent]))
 	if !pasted(s.prompt()) {
 		r.shell = append(r.shell, s.prompt())
 		r.prompts.learn(s.prompt())
 	}
 	if s.last {
-		f.box.Close()
+		f.close()
 		delete(r.following, s.conversation)
 	}
 	return ctx.Err()
@@ -86,11 +108,12 @@ func (r *run) follow(s step) *following {
 		f = &following{}
 		r.following[s.conversation] = f
 	} else if slices.ContainsFunc(s.Turns[f.sent:s.at], isPrompt) {
-		f.box.Close()
-		f.box = nil
+		f.close()
 	}
 	if f.box == nil {
-		f.box = r.engine.Open(s.ID, "")
+		if f.box = r.engine.Open(s.ID, ""); r.unaided != nil {
+			f.unaided = r.unaided.Open(s.ID, "")
+		}
 	}
 	return f
 }
@@ -114,17 +137,16 @@ func (r *run) score(ctx context.Context, s step, f *following, start time.Time) 
 	r.scores.engine.typeOut(prompt, func(typed string) string {
 		answer := opening
 		if typed != "" {
-			text, start := []byte(typed), time.Now()
-			f.box.SetText(text, 0)
-			answer, _ = f.box.Suggest(predict.Request{Cursor: len(text)}) // with text typed it never waits
+			start := time.Now()
+			answer = answerTo(ctx, f.box, typed)
 			r.scores.keyWaits = append(r.scores.keyWaits, time.Since(start))
 		}
 		r.scores.note(prompt, typed, answer)
-		if len(answer.Suggestions) == 0 {
-			return ""
-		}
-		return answer.Suggestions[0].Ghost
+		return ghostOf(answer)
 	})
+	if f.unaided != nil {
+		r.scores.unaided.typeOut(prompt, func(typed string) string { return ghostOf(answerTo(ctx, f.unaided, typed)) })
+	}
 	r.scores.shell.typeOut(prompt, r.shell.ghost)
 	for _, turn := range s.before()[f.read:] {
 		if !isPrompt(turn) || pasted(turn.Content) {
@@ -134,4 +156,21 @@ func (r *run) score(ctx context.Context, s step, f *following, start time.Time) 
 	f.read = s.at
 	r.scores.ngram.typeOut(prompt, func(typed string) string { return ngramGhost(&r.prompts, &f.replies, typed) })
 	return nil
+}
+
+// answerTo is empty if the replay was stopped.
+func answerTo(ctx context.Context, box *predict.Box, typed string) predict.Answer {
+	box.SetText([]byte(typed), 0)
+	answer, wait := box.Suggest(predict.Request{Cursor: len(typed)})
+	if wait != nil {
+		answer, _ = wait(ctx)
+	}
+	return answer
+}
+
+func ghostOf(answer predict.Answer) string {
+	if len(answer.Suggestions) == 0 {
+		return ""
+	}
+	return answer.Suggestions[0].Ghost
 }

@@ -20,17 +20,17 @@ const confidentFrom = 0.7
 type scores struct {
 	cut float64
 
-	engine, shell, ngram   Keystrokes
-	empty                  emptyPrompt
-	ahead                  thresholds
-	shown, localShown      []rank.Trial // distinct suggestions, oldest first
-	proposals              rank.Calibration
-	dropped                map[string]Rate
-	keyWaits, openingWaits []time.Duration
-	asked                  int
-	failures               map[string]int
-	spent                  candidate.Usage
-	pairs                  []pair
+	engine, unaided, shell, ngram Keystrokes
+	empty                         emptyPrompt
+	ahead                         thresholds
+	shown, localShown             []rank.Trial // distinct suggestions, oldest first
+	proposals                     rank.Calibration
+	dropped                       map[string]Rate
+	keyWaits, openingWaits        []time.Duration
+	asked                         int
+	failures                      map[string]int
+	spent                         candidate.Usage
+	pairs                         []pair
 
 	// These are of the prompt being typed.
 	standing     string

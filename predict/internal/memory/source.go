@@ -3,7 +3,6 @@ package memory
 import (
 	"strings"
 
-	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/local"
 	"predict-lsp/predict/internal/nextstep"
 	"predict-lsp/predict/internal/scene"
@@ -36,7 +35,7 @@ func (r *Reader) Propose(s *scene.Scene, q suggest.Query) suggest.Proposal {
 	if offered := r.proposeOffered(s, q.Typed); len(offered.Entries) > 0 {
 		return offered
 	}
-	found := r.memory.Continue(r.viewOf(s), q.Typed, eagerness[s.Settings.Eagerness], candidate.Outlook{})
+	found := r.memory.Continue(r.viewOf(s), q.Typed, eagerness[s.Settings.Eagerness], q.Outlook)
 	return suggest.Proposal{Entries: r.memory.Calibration.Locals(found)}
 }
 
@@ -44,7 +43,7 @@ func (r *Reader) viewOf(s *scene.Scene) *local.View {
 	if r.scene == s {
 		return r.view
 	}
-	seen := local.Scene{Conversation: s.ID, Project: s.Root, Host: s.Host, Turns: s.Turns, Ungrounded: !s.Settings.Grounding}
+	seen := local.Scene{Conversation: s.ID, Project: s.Root, Host: s.Host, Turns: s.Turns, Vocabulary: s.Vocabulary, Ungrounded: !s.Settings.Grounding}
 	for _, change := range s.Changes() {
 		switch change.Status {
 		case "deleted":

@@ -22,6 +22,7 @@ type Query struct {
 	ByHand    bool
 	Standing  []rank.Entry           // what is on screen and still fits, the ghost text first
 	Dismissed func(text string) bool // may be nil
+	Outlook   candidate.Outlook      // the typing model's on Typed, if it came in time
 }
 
 // A Source is one kind of evidence. It never waits: it gives what it has, which may have been published by a job.

@@ -22,16 +22,16 @@ const RecentPrompts = 12
 const (
 	fullContext   = 192
 	leastContext  = 32
-	longestPrompt = 48
+	longestPrompt = 40
 	bytesPerToken = 8 // generously, so that a long text is cut before it is encoded
 )
 
-// tokens writes c as a chat that ends at the person's turn, in about size tokens. Prompts get at least half of them.
+// tokens writes c as a chat that ends at the person's turn, in about size tokens. The reply gets a quarter: their own prompts tell more.
 func (c Context) tokens(m *smollm.Model, size int) []smollm.Token {
 	tokens := m.Encode("\nUser:")
 	if reply := oneParagraph(text.Tail(c.Reply, size*bytesPerToken)); reply != "" {
 		end := m.Encode(" " + reply)
-		tokens = slices.Concat(m.Encode("\nAssistant:"), end[max(0, len(end)-size/2):], tokens)
+		tokens = slices.Concat(m.Encode("\nAssistant:"), end[max(0, len(end)-size/4):], tokens)
 	}
 	for _, prompt := range slices.Backward(c.Prompts) {
 		start := m.Encode("\nUser: " + oneParagraph(text.Head(prompt, longestPrompt*bytesPerToken)))

@@ -147,9 +147,9 @@ func TestASlowProcessorOnlyKeepsUpWithWhatIsTyped(t *testing.T) {
 			turn := &Turn{}
 			w := &worker{Runner: &Runner{}, model: model, reader: reading(t, model), perPass: perPass}
 			w.ready.Store(turn)
-			for _, key := range []*Key{w.Press(turn, "please ", nil), w.Press(turn, "please r", []candidate.Candidate{draft})} {
-				w.key.Store(nil)
-				if w.follow(t.Context(), key); len(key.Outlook(t.Context()).Paths) == 0 {
+			for i, typed := range []string{"please ", "please r"} {
+				key := w.Press(turn, typed, []candidate.Candidate{draft}[:i])
+				if w.follow(t.Context(), w.key.Swap(nil)); len(key.Outlook(t.Context()).Paths) == 0 {
 					t.Errorf("%q was never read", key.typed)
 				}
 			}
@@ -160,7 +160,7 @@ func TestASlowProcessorOnlyKeepsUpWithWhatIsTyped(t *testing.T) {
 	}
 }
 
-func TestAMissingModelIsReportedOnce(t *testing.T) {
+func TestAMissingModelIsReportedOnceATurn(t *testing.T) {
 	folder := t.TempDir()
 	synctest.Test(t, func(t *testing.T) {
 		var failures []error
@@ -170,6 +170,9 @@ func TestAMissingModelIsReportedOnce(t *testing.T) {
 				t.Error("a key waits for it")
 			}
 			synctest.Wait()
+		}
+		if o := r.PressPatiently(turn, "run", nil).Outlook(t.Context()); len(o.Paths) > 0 {
+			t.Errorf("got %v", o)
 		}
 		if r.Close(); len(failures) != 1 || !errors.Is(failures[0], smollm.ErrMissing) {
 			t.Errorf("got %v", failures)

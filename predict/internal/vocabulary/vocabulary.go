@@ -1,157 +1,56 @@
-// Package vocabulary reads a project's own words from its files: its scripts, and the names that its modified files define.
+// Package vocabulary reads a project's own words: its branches, its scripts, and the names that its modified files define.
 package vocabulary
 
 import (
-	"encoding/json"
-	"maps"
 	"os"
-	"regexp"
-	"slices"
 	"strings"
-	"sync"
 
-	"predict-lsp/context/text"
+	"predict-lsp/files"
 	"predict-lsp/internal/folder"
 	"predict-lsp/predict/internal/candidate"
 )
 
-// Limits that keep a key and a turn cheap in any project.
-const (
-	mostScripts  = 100 // of one file
-	mostFiles    = 12
-	mostNames    = 600
-	namesPerFile = 200
-	longestLine  = 300 // bytes; a longer one was generated
-	shortestName = 4
-)
-
-var (
-	nodeRunners = []string{"npm run", "pnpm run", "yarn run", "bun run", "pnpm", "yarn", "bun"}
-	scriptFiles = []struct {
-		names, runners []string
-		read           func(content string) []string
-	}{
-		{[]string{"GNUmakefile", "Makefile", "makefile"}, []string{"make"}, targets},
-		{[]string{"justfile", "Justfile", ".justfile"}, []string{"just"}, recipes},
-		{[]string{"package.json"}, nodeRunners, keysOf("scripts")},
-		{[]string{"composer.json"}, []string{"composer run", "composer"}, keysOf("scripts")},
-		{[]string{"deno.json"}, []string{"deno task"}, keysOf("tasks")},
-	}
-)
-
-// Scripts returns those that the files at the top of a project declare. A file that cannot be read declares none.
-func Scripts(project *os.Root) (scripts []candidate.Script) {
-	for _, kind := range scriptFiles {
-		for _, file := range kind.names {
-			content, err := folder.ReadText(project, file)
-			if err != nil {
-				continue
-			}
-			for _, name := range distinct(kind.read(strings.TrimPrefix(content, "\uFEFF")), mostScripts) {
-				if plainName().MatchString(name) {
-					scripts = append(scripts, candidate.Script{Name: name, Runners: kind.runners})
-				}
-			}
-			break
-		}
-	}
-	return scripts
+// Words are a project's at one moment. They never change.
+type Words struct {
+	candidate.Vocabulary
+	byFile map[string]fileWords
 }
 
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+type fileWords struct {
+	stamp folder.Stamp
+	words []string
 }
 
-var (
-	plainName = lazily(`^[\pL\d][\pL\d_:/.-]{0,59}$`)
-	rule      = lazily(`^([^\s#:=][^#:=]*)::?(?:[^=:]|$)`)
-	recipe    = lazily(`^@?([\pL][\w-]*)(?: [^:]*)?:(?:[^=]|$)`)
-
-	// A definition is a keyword and a name, a name that is given a value at the top level, or a typed function.
-	definitions = []func() *regexp.Regexp{
-		lazily(`^\s*(?:(?:export|default|pub(?:\([^)]*\))?|public|private|protected|internal|static|final|abstract|sealed|async|unsafe|data|open|override|suspend|local|declare)\s+)*` +
-			`(?:func|function\*?|fun|fn|def|defp|defmodule|class|struct|enum|interface|trait|type|module|record|object|protocol|#define)\s+` +
-			`(?:\([^)]*\)\s*|\w+[.:])?([\pL_][\pL\d_]*)`),
-		lazily(`^(?:(?:export|pub|static|local)\s+)*(?:const|let|var|val)\s+([\pL_][\pL\d_]*)`),
-		lazily(`^\s?([A-Z][\pL\d_]*|[a-z][\pL\d]*[A-Z][\pL\d_]*)\s*(?::[^=]+|\s[\w.]+\s*)?=[^=]`),
-		lazily(`^\s*(?:[\w<>\[\],.*&:?]+\s+[*&]*)*(?:\w+::)?([\pL_][\pL\d_]*)\s*\([^;"'=()]*\)[^;=()]*\{\s*$`),
-		lazily(`^\s*(?:public|private|protected|internal)\s[^=(]*?([\pL_][\pL\d_]*)\s*\(`),
+// Read looks at the project in dir. It reads only the files that changed since previous.
+func Read(previous Words, dir string, snapshot files.Snapshot) Words {
+	w := Words{byFile: map[string]fileWords{}}
+	w.Branches = snapshot.Repo.Branches
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return w
 	}
-	statements = strings.Fields("if for go defer match while switch catch foreach return else elseif using synchronized constructor select")
-)
-
-func targets(makefile string) (names []string) {
-	for line := range strings.Lines(makefile) {
-		if match := rule().FindStringSubmatch(line); match != nil {
-			names = append(names, slices.DeleteFunc(strings.Fields(match[1]), func(name string) bool { return strings.Contains(name, ".") })...)
-		}
-	}
-	return names
+	defer root.Close()
+	r := &reading{root: root, before: previous.byFile, now: w.byFile}
+	w.Scripts, w.Names = r.scripts(), r.names(snapshot.Changes)
+	return w
 }
 
-func recipes(justfile string) (names []string) {
-	for line := range strings.Lines(justfile) {
-		if match := recipe().FindStringSubmatch(line); match != nil {
-			names = append(names, match[1])
-		}
-	}
-	return names
+type reading struct {
+	root        *os.Root
+	before, now map[string]fileWords
 }
 
-func keysOf(field string) func(string) []string {
-	return func(content string) []string {
-		var manifest, scripts map[string]json.RawMessage
-		if json.Unmarshal([]byte(content), &manifest) != nil || json.Unmarshal(manifest[field], &scripts) != nil {
-			return nil
-		}
-		return slices.Sorted(maps.Keys(scripts))
+// wordsIn finds none in a file that is secret, a link, binary or too large.
+func (r *reading) wordsIn(path string, find func(content string) []string) (words []string, exists bool) {
+	info, err := folder.Stat(r.root, path)
+	if err != nil {
+		return nil, false
 	}
-}
-
-// Names returns what the first few source files among paths define, in order. The caller leaves out ignored files.
-func Names(project *os.Root, paths []string) []string {
-	var names []string
-	read := 0
-	for _, path := range paths {
-		if !text.IsCode(path) || read == mostFiles {
-			continue
-		}
-		if source, err := folder.ReadText(project, path); err == nil {
-			names, read = append(names, defined(strings.TrimPrefix(source, "\uFEFF"))...), read+1
-		}
+	found, stamp := r.before[path], folder.Stamp{Modified: info.ModTime().UnixNano(), Size: info.Size()}
+	if found.stamp != stamp {
+		content, _ := folder.ReadText(r.root, path)
+		found = fileWords{stamp, find(strings.TrimPrefix(content, "\uFEFF"))}
 	}
-	return distinct(names, mostNames)
-}
-
-func defined(source string) (names []string) {
-	const mostLines = 5000
-	lines := 0
-	for line := range strings.Lines(source) {
-		if lines++; lines > mostLines || len(names) == namesPerFile {
-			break
-		}
-		first, _, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if len(line) > longestLine || first == "" || slices.Contains(statements, first) {
-			continue
-		}
-		for _, pattern := range definitions {
-			if match := pattern().FindStringSubmatch(line); match != nil {
-				if name := match[1]; len(name) >= shortestName && !slices.Contains(statements, name) && !strings.HasPrefix("function", name) {
-					names = append(names, strings.Clone(name))
-				}
-				break
-			}
-		}
-	}
-	return names
-}
-
-func distinct(names []string, most int) (kept []string) {
-	seen := map[string]bool{}
-	for _, name := range names {
-		if !seen[name] && len(kept) < most {
-			kept, seen[name] = append(kept, name), true
-		}
-	}
-	return kept
+	r.now[path] = found
+	return found.words, true
 }

@@ -6,22 +6,19 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"predict-lsp/files"
 )
 
-func project(t *testing.T, files map[string]string) *os.Root {
+func project(t *testing.T, contents map[string]string) string {
 	t.Helper()
 	dir := t.TempDir()
-	for name, content := range files {
+	for name, content := range contents {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { root.Close() })
-	return root
+	return dir
 }
 
 func TestScriptsComeFromEachKindOfFile(t *testing.T) {
@@ -32,7 +29,7 @@ func TestScriptsComeFromEachKindOfFile(t *testing.T) {
 		"deno.json":    `{"tasks": [`,
 	})
 	var got []string
-	for _, s := range Scripts(root) {
+	for _, s := range Read(Words{}, root, files.Snapshot{}).Scripts {
 		got = append(got, s.Runners[0]+" "+s.Name)
 	}
 	if want := []string{"make lint-all", "make vet", "make release", "just serve", "npm run test:e2e"}; !slices.Equal(got, want) {
@@ -52,8 +49,20 @@ func TestNamesAreThoseThatAFileDefines(t *testing.T) {
 		"a.md":   {"class Notes are prose", ""},
 		".env":   {"API_TOKEN = 1", ""},
 	} {
-		if got := strings.Join(Names(project(t, map[string]string{file: test.source}), []string{"gone.go", file}), " "); got != test.want {
+		changed := files.Snapshot{Changes: []files.Change{{Path: "gone.go"}, {Path: file}}}
+		if got := strings.Join(Read(Words{}, project(t, map[string]string{file: test.source}), changed).Names, " "); got != test.want {
 			t.Errorf("%s: got %q, want %q", file, got, test.want)
 		}
+	}
+}
+
+func TestASavedFileIsReadAgain(t *testing.T) {
+	dir, changed := project(t, map[string]string{"a.go": "func Before() {}"}), files.Snapshot{Changes: []files.Change{{Path: "a.go"}}}
+	first := Read(Words{}, dir, changed)
+	if err := os.WriteFile(filepath.Join(dir, "a.go"), []byte("func Afterwards() {}"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if got := Read(first, dir, changed).Names; !slices.Equal(got, []string{"Afterwards"}) || first.Names[0] != "Before" {
+		t.Errorf("got %q after %q", got, first.Names)
 	}
 }
