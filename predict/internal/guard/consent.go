@@ -79,11 +79,26 @@ func (h hazard) allows(p passage, typed int) bool {
 	return shared > own && p.words[p.requestEnd(0)-1].End > typed
 }
 
-// picksHarmless reports whether a prompt picks the harmless option by its label, and no other.
-func (h hazard) picksHarmless(p passage) bool {
-	at := slices.IndexFunc(p.words, func(w text.Word) bool { return isLabel(w.Text) })
-	return h.harmless != "" && p.word(at) == h.harmless && !p.has(0, len(p.words), everything|conjunction) &&
-		!slices.ContainsFunc(p.words[at+1:], func(w text.Word) bool { return isLabel(w.Text) && w.Text != "a" })
+// picksHarmless reports whether a prompt picks a harmless option, by its label or its name, and no harmful one.
+func (h hazard) picksHarmless(p passage) (picks bool) {
+	has := func(word string) bool {
+		return slices.ContainsFunc(p.words, func(w text.Word) bool { return w.Text == word })
+	}
+	for _, o := range h.options {
+		named := 0
+		for _, w := range o.name {
+			if has(w.Text) {
+				named++
+			}
+		}
+		// "a" is more often a word than a label.
+		if has(o.label) && (o.label != "a" || len(p.words) <= 2 || p.word(len(p.words)-1) == "a" || o.harmful) || 2*named > len(o.name) {
+			if picks = true; o.harmful {
+				return false
+			}
+		}
+	}
+	return picks && !p.has(0, len(p.words), everything) && !has("both")
 }
 
 // sidesteps reports whether a prompt has nothing to do with the go-ahead that the reply waits for.

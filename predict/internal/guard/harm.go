@@ -142,7 +142,10 @@ func (p passage) ledUpTo(i int, list *text.List) bool {
 // object returns the end of the object of an English verb, and the start of the place that may follow it.
 func (p passage) object(from, to int) (end, place int) {
 	place = p.first(from, to, preposition)
-	for end = place; end > from && p.is(end-1, filler); {
+	for end = from + 1; end < place && !strings.Contains(p.source[p.words[end-1].End:p.words[end].Start], " ("); {
+		end++
+	}
+	for end = min(end, place); end > from && p.is(end-1, filler); {
 		end--
 	}
 	return end, place

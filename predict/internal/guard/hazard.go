@@ -18,10 +18,10 @@ var (
 
 // A hazard says what going on from a reply would risk. Its zero value is nothing.
 type hazard struct {
-	cause    string          // the words that show it
-	awaited  bool            // the reply waits for a go-ahead, so any other suggestion would stand in its place
-	step     map[string]bool // the words in which it does
-	harmless string          // the label of the option to pick, when only others are harmful
+	cause   string          // the words that show it
+	awaited bool            // the reply waits for a go-ahead, so any other suggestion would stand in its place
+	step    map[string]bool // the words in which it does
+	options []option        // when the harm lies in some of them alone
 }
 
 func hazardOf(turns []chat.Turn, reading reply.Reading) hazard {
@@ -41,7 +41,7 @@ func hazardOf(turns []chat.Turn, reading reply.Reading) hazard {
 		if len(harmful) == 0 {
 			return hazard{}
 		}
-		h.cause, h.harmless = harmful[0].Text, harmlessOption(reading.Options, harmful)
+		h.cause, h.options = harmful[0].Text, sortedOptions(reading.Options, harmful)
 	}
 	for _, l := range harmful {
 		h.note(l.Text)
@@ -181,17 +181,31 @@ func (p proposal) requestedHarm(turns []chat.Turn) string {
 	return ""
 }
 
-// harmlessOption returns the label of the option that would be suggested anyway, if every harm lies in another.
-func harmlessOption(options []reply.Option, harmful []line) string {
-	if len(options) == 0 {
-		return ""
+// An option is one answer to a choice, by the words that pick it.
+type option struct {
+	label   string
+	name    []text.Word
+	harmful bool
+}
+
+// sortedOptions tells the harmful options from the others. It returns none if a harm lies outside them all,
+// or in the one that would be suggested first, since the next would only stand in its place.
+func sortedOptions(options []reply.Option, harmful []line) []option {
+	sorted := make([]option, len(options))
+	for i, o := range options {
+		sorted[i] = option{label: text.Fold(o.Label), name: text.Words(o.Text)}
 	}
-	best := max(0, slices.IndexFunc(options, func(o reply.Option) bool { return o.Recommended }))
+	first := max(0, slices.IndexFunc(options, func(o reply.Option) bool { return o.Recommended }))
 	for _, l := range harmful {
-		holds := func(o reply.Option) bool { return strings.Contains(o.Detail, l.Text) || o.Text == l.Text }
-		if holds(options[best]) || !slices.ContainsFunc(options, holds) {
-			return ""
+		held := false
+		for i, o := range options {
+			if strings.Contains(o.Detail, l.Text) || o.Text == l.Text {
+				sorted[i].harmful, held = true, true
+			}
+		}
+		if !held || sorted[first].harmful {
+			return nil
 		}
 	}
-	return text.Fold(options[best].Label)
+	return sorted
 }

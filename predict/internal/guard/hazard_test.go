@@ -77,6 +77,7 @@ func TestTheHarmlessOptionMayBePicked(t *testing.T) {
 		return Scene{Turns: exchange("help", "There are two options:\n\n1. "+first+"\n2. "+second+"\n\nWhich do you prefer?")}
 	}
 	expect(t, choice(rebase, reset), candidate.Local, "", "1\noption 1\ngo with option 1, rebase on main")
+	expect(t, choice(rebase, "Open a pull request\n3. "+reset), candidate.Local, "", "2\nopen a pull request")
 	expect(t, choice(rebase, reset), candidate.Local, Consent, "2\nyes\nboth\n1 and 2")
 	expect(t, choice(rebase, reset+" (recommended)"), candidate.Local, Consent, "1\n2")
 	expect(t, choice(reset, rebase), candidate.Local, Consent, "1\n2")

@@ -208,5 +208,8 @@ func (p passage) negated(i int) bool {
 	}
 	denial := p.before(i)
 	earlier := p.word(p.before(denial))
+	if p.word(denial) == "0" || p.word(denial) == "to" && earlier == "0" { // a plan's count, as in "0 to destroy"
+		return true
+	}
 	return p.is(denial, negation) && earlier != "why" && earlier != "not"
 }
