@@ -55,8 +55,8 @@ func joinsOn(r rune) bool {
 
 const zeroWidthJoiner = 0x200D
 
-// attaches reports whether r is drawn as part of the character before it.
-func attaches(r rune) bool {
+// Attaches reports whether r is drawn as part of the character before it.
+func Attaches(r rune) bool {
 	const firstSkinTone, lastSkinTone = 0x1F3FB, 0x1F3FF
 	return r >= 0x300 && (unicode.IsMark(r) || r == zeroWidthJoiner || firstSkinTone <= r && r <= lastSkinTone)
 }
@@ -70,7 +70,7 @@ func TokenLength(s string) int {
 	for previous := first; end < len(s); {
 		r, size := utf8.DecodeRuneInString(s[end:])
 		switch {
-		case word && InWord(r), attaches(r), previous == zeroWidthJoiner && r >= utf8.RuneSelf:
+		case word && InWord(r), Attaches(r), previous == zeroWidthJoiner && r >= utf8.RuneSelf:
 		case isFlagHalf(first) && isFlagHalf(r):
 		case word && Lower(r) == '\'' && InWord(FirstRune(s[end+size:])):
 		default:

@@ -69,7 +69,7 @@ func wordLength(s string) int {
 		switch {
 		case joinsOn(r):
 			return end
-		case InWord(r), attaches(r):
+		case InWord(r), Attaches(r):
 			end = at
 		case r == '/' || r == '\\':
 			end, keepsHyphens = at, true

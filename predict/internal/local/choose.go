@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"predict-lsp/context/text"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/neural"
 )
@@ -149,7 +150,7 @@ func (l *optionList) add(ghost string, claim claim, in OptionInputs) {
 	in.logOdds, in.length, in.longLength = logOdds(in.chance), squash(length), length/40
 	in.phrase, in.shortest, in.tooShort = when(length >= PhraseLength), when(length == ShortestGhost), when(length < ShortestGhost)
 	in.fresh, in.letters, in.firstWord = when(l.at.fresh()), squash(characters(l.at.prefix)), when(len(l.at.tokens) == 0)
-	in.unspaced, in.outlook = when(unspaced(lastRune(ghost))), outlookOn(l.outlook, ghost)
+	in.unspaced, in.outlook = when(text.Unspaced(text.LastRune(ghost))), outlookOn(l.outlook, ghost)
 	l.options = append(l.options, Option{Ghost: ghost, Inputs: in, branch: l.branches, claim: claim})
 }
 
@@ -197,21 +198,21 @@ func (l *optionList) addCuts(c continuation) {
 // canEndAfter reports whether a word ends between two steps. Where no spaces are written,
 // a word ends where the script changes or the next character becomes hard to foresee.
 func canEndAfter(s, after step) bool {
-	last, next := lastRune(s.text), firstRune(after.text)
+	last, next := text.LastRune(s.text), text.FirstRune(after.text)
 	foreseen := after.p >= 0.5
 	switch {
 	case strings.ContainsRune("([{_（「っッ", last):
 		return false
 	case after.spaced:
 		return true
-	case !unspaced(last):
+	case !text.Unspaced(last):
 		return next != '_' || !foreseen
 	case after.p == 0, strings.ContainsRune("ーっゃゅょッャュョァィゥェォん", next):
 		return false
 	case unicode.Is(unicode.Katakana, next):
 		return last != 'ー' && !unicode.Is(unicode.Katakana, last)
 	default:
-		return !foreseen || !unspaced(next) || unicode.Is(unicode.Hiragana, last) && unicode.Is(unicode.Han, next) ||
+		return !foreseen || !text.Unspaced(next) || unicode.Is(unicode.Hiragana, last) && unicode.Is(unicode.Han, next) ||
 			unicode.Is(unicode.Katakana, last)
 	}
 }

@@ -9,6 +9,25 @@ import (
 	"predict-lsp/predict/internal/candidate"
 )
 
+// Eagerness says how readily suggestions are shown.
+type Eagerness int
+
+// The three levels.
+const (
+	Quiet Eagerness = iota
+	Normal
+	Eager
+)
+
+const mostShown = 3
+
+func withCandidate(found []candidate.Candidate, text string, p float32) []candidate.Candidate {
+	if len(found) == mostShown || slices.ContainsFunc(found, func(c candidate.Candidate) bool { return c.Text == text }) {
+		return found
+	}
+	return append(found, candidate.Candidate{Text: text, P: float64(p), Source: candidate.Local})
+}
+
 // Continue returns up to three candidates worth showing after typed, which must not be blank, best first.
 // The outlook is the typing model's on that same text, and may be empty.
 func (m *Model) Continue(view *View, typed string, eagerness Eagerness, outlook candidate.Outlook) []candidate.Candidate {

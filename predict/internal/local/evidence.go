@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"predict-lsp/context/text"
 	"predict-lsp/predict/internal/candidate"
 )
 
@@ -106,7 +107,7 @@ const (
 func (g *gatherer) entry(t token, spelling int) *evidence {
 	switch c := g.at; {
 	case c.prefix != "":
-		if _, ok := cutFold(t.text, c.prefix); !ok {
+		if _, ok := text.CutFold(t.text, c.prefix); !ok {
 			return nil
 		}
 		if agrees(t.text, c.prefix) {
@@ -154,7 +155,7 @@ func (g *gatherer) gather(at *cursor) {
 	clear(g.slots[:])
 	var initial rune
 	if at.prefix != "" {
-		initial = firstRune(at.prefix)
+		initial = text.FirstRune(at.prefix)
 	}
 	g.fromLeads()
 	for _, h := range g.histories(g.view) {
@@ -170,13 +171,13 @@ func (g *gatherer) gather(at *cursor) {
 	g.fromOutlook()
 }
 
-func firstToken(text string) token {
-	rest := strings.TrimPrefix(text, " ")
-	if rest == "" || unicode.IsSpace(firstRune(rest)) || breaksLine(firstRune(rest)) {
+func firstToken(written string) token {
+	rest := strings.TrimPrefix(written, " ")
+	if rest == "" || unicode.IsSpace(text.FirstRune(rest)) || breaksLine(text.FirstRune(rest)) {
 		return token{key: edge}
 	}
-	word := rest[:tokenLength(rest)]
-	return token{word, keyOf(word), len(rest) < len(text)}
+	word := rest[:text.TokenLength(rest)]
+	return token{word, keyOf(word), len(rest) < len(written)}
 }
 
 func (g *gatherer) fromLeads() {

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"predict-lsp/context/text"
 	"predict-lsp/predict/internal/candidate"
 )
 
@@ -15,10 +16,10 @@ const contextBytes = 1000 // of the typed text; what came earlier is not read
 func (g *gatherer) cursorAfter(typed string) cursor {
 	typed = strings.TrimLeftFunc(typed, unicode.IsSpace)
 	c := cursor{tokens: g.tokens[:0], keys: append(g.keys[:0], make([]key, contextSize)...)}
-	read := tail(typed, contextBytes)
+	read := text.Tail(typed, contextBytes)
 	// An apostrophe at the end belongs to the word being typed, as in "don'".
 	body, apostrophe := read, ""
-	if r, size := utf8.DecodeLastRuneInString(read); lower(r) == '\'' && inWord(lastRune(read[:len(read)-size])) {
+	if r, size := utf8.DecodeLastRuneInString(read); text.Lower(r) == '\'' && text.InWord(text.LastRune(read[:len(read)-size])) {
 		body, apostrophe = read[:len(read)-size], read[len(read)-size:]
 	}
 	eachToken(body, func(t token, _ int) { c.tokens = append(c.tokens, t) })

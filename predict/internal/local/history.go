@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"predict-lsp/context/text"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/cue"
 )
@@ -66,8 +67,8 @@ func precedentOf(prompt string) precedent {
 	if prompt == "" {
 		return precedent{}
 	}
-	opening, _, _ := strings.Cut(head(prompt, 24), " ")
-	return precedent{keyOf(head(prompt, candidate.LongestTyped)), keyOf(opening)}
+	opening, _, _ := strings.Cut(text.Head(prompt, 24), " ")
+	return precedent{keyOf(text.Head(prompt, candidate.LongestTyped)), keyOf(opening)}
 }
 
 var habitSeed = maphash.MakeSeed()

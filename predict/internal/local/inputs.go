@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"predict-lsp/context/text"
 )
 
 // PlaceInputs is what the next-token network is told about the cursor.
@@ -89,8 +91,8 @@ func (g *gatherer) placeInputs() PlaceInputs {
 	in := PlaceInputs{
 		fresh: when(c.fresh()), afterSpace: when(letters == 0 && c.spaced), inWord: when(letters > 0 && !c.spaced),
 		oneLetter: when(letters == 1), twoLetters: when(letters == 2), threeLetters: when(letters == 3), letters: squash(float32(letters)),
-		capital: when(unicode.IsUpper(firstRune(c.prefix))), first: when(len(c.tokens) == 0), tokens: squash(float32(min(len(c.tokens), 100))),
-		startsSentence: when(startsSentence(previous.text)), afterMark: when(isMark(previous.text)), afterUnspaced: when(unspaced(firstRune(previous.text))),
+		capital: when(unicode.IsUpper(text.FirstRune(c.prefix))), first: when(len(c.tokens) == 0), tokens: squash(float32(min(len(c.tokens), 100))),
+		startsSentence: when(startsSentence(previous.text)), afterMark: when(isMark(previous.text)), afterUnspaced: when(text.Unspaced(text.FirstRune(previous.text))),
 		learnt: squash(float32(min(g.Len()+g.view.unlearnt.total, 600))) / 2, read: squash(float32(min(g.view.replies.lexicon.total, 30_000))/100) / 2,
 		lastWordPrior: squash(g.Prior.run(previous.key).weight) / 2, lastPairPrior: squash(g.Prior.run(c.keys[len(c.keys)-2:]...).weight) / 2,
 		priorWords: squash(g.priorMass[0]) / 2, priorPairs: squash(g.priorMass[1]), priorTriples: squash(g.priorMass[2]),
@@ -137,12 +139,12 @@ func (g *gatherer) tokenInputs(in *TokenInputs, rank int) {
 		return
 	}
 	e, sum := g.ranks[rank], &g.sum
-	rest, _ := cutFold(e.text, g.at.prefix)
+	rest, _ := text.CutFold(e.text, g.at.prefix)
 	*in = TokenInputs{
 		rough: squash(20 * e.rough), first: when(rank == 0),
 		edge: when(e.key == edge), mark: when(e.key != edge && isMark(e.text)), spaced: when(e.spaced && g.at.fresh()), typedWhole: when(rest == ""),
-		length: squash(characters(rest)), digit: when(unicode.IsDigit(firstRune(e.text))),
-		otherCase: when(g.at.prefix != "" && e.spelling < spellingAsTyped), capital: when(unicode.IsUpper(firstRune(e.text))),
+		length: squash(characters(rest)), digit: when(unicode.IsDigit(text.FirstRune(e.text))),
+		otherCase: when(g.at.prefix != "" && e.spelling < spellingAsTyped), capital: when(unicode.IsUpper(text.FirstRune(e.text))),
 		innerCapital: when(strings.ContainsFunc(rest, unicode.IsUpper)),
 		plural:       when(strings.HasSuffix(rest, "s")), past: when(strings.HasSuffix(e.text, "ed")), gerund: when(strings.HasSuffix(e.text, "ing")),
 		leads: squash(min(e.leads, 50)), leadShare: share(e.leads, sum.leads, 0.3), leadRecent: e.leadRecent, alikeShare: share(e.alike, sum.alike, 0.5),

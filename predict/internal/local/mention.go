@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"predict-lsp/context/text"
 )
 
 const (
@@ -67,13 +69,15 @@ var (
 	takesFile    = strings.Split("look at|review|open|refactor|explain", "|")
 )
 
-func inName(r rune) bool { return inWord(r) || attaches(r) || strings.ContainsRune("/._-~+", r) }
+func inName(r rune) bool {
+	return text.InWord(r) || text.Attaches(r) || strings.ContainsRune("/._-~+", r)
+}
 
 func mentionAfter(typed string) mention {
-	typed = tail(typed, contextBytes)
+	typed = text.Tail(typed, contextBytes)
 	field := typed[len(strings.TrimRightFunc(typed, func(r rune) bool { return !unicode.IsSpace(r) })):]
 	for _, mark := range []string{"#file:", "@"} {
-		if before, begun, ok := strings.Cut(field, mark); ok && !inWord(lastRune(before)) {
+		if before, begun, ok := strings.Cut(field, mark); ok && !text.InWord(text.LastRune(before)) {
 			return mention{begun: begun, marked: true}
 		}
 	}
@@ -86,9 +90,9 @@ func mentionAfter(typed string) mention {
 	return m
 }
 
-func callFor(text string) claim {
-	text = Fold(tail(text, 32))
-	ends := func(words string) bool { return endsWithWords(text, words) }
+func callFor(written string) claim {
+	written = Fold(text.Tail(written, 32))
+	ends := func(words string) bool { return endsWithWords(written, words) }
 	switch {
 	case slices.ContainsFunc(callsForFile, ends):
 		return due
@@ -107,8 +111,8 @@ func (m mention) rest(name string) (string, bool) {
 	for from := name; ; {
 		_, below, inFolder := strings.Cut(from, "/")
 		if from == name || !inFolder || strings.Contains(m.begun, "/") {
-			if rest, ok := cutFold(from, m.begun); ok {
-				return rest, !attaches(firstRune(rest))
+			if rest, ok := text.CutFold(from, m.begun); ok {
+				return rest, !text.Attaches(text.FirstRune(rest))
 			}
 		}
 		if !inFolder {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"predict-lsp/context/text"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/cue"
 )
@@ -64,7 +65,9 @@ func (m *Model) Learn(prompts ...candidate.Prompt) {
 			continue
 		}
 		kept = append(kept, p)
-		eachPath(p.Text, func(path string) { m.paths[pathIn(p.Project, path)] = struct{}{} })
+		for _, path := range text.EachPath(p.Text) {
+			m.paths[pathIn(p.Project, path)] = struct{}{}
+		}
 		if command := commandOf(p.Text); command != "" {
 			if m.commands[p.Host] == nil {
 				m.commands[p.Host] = map[string]int{}

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"predict-lsp/context/text"
 	"predict-lsp/predict/internal/neural"
 )
 
@@ -123,7 +124,7 @@ func (c *cursor) ghost(t token) string {
 		}
 		return t.text
 	}
-	rest, _ := cutFold(t.text, c.prefix)
+	rest, _ := text.CutFold(t.text, c.prefix)
 	switch {
 	case agrees(t.text, c.prefix):
 		return rest

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"predict-lsp/context/text"
 	"predict-lsp/predict/internal/candidate"
 )
 
@@ -53,7 +54,7 @@ func (g *gatherer) fromOutlook() {
 // joins reports whether after goes on with the word that before ends in.
 func joins(before, after string) bool {
 	next, size := utf8.DecodeRuneInString(after)
-	return inWord(lastRune(before)) && (inWord(next) || lower(next) == '\'' && inWord(firstRune(after[size:])))
+	return text.InWord(text.LastRune(before)) && (text.InWord(next) || text.Lower(next) == '\'' && text.InWord(text.FirstRune(after[size:])))
 }
 
 // expect credits a path to the token that text starts with.
@@ -93,9 +94,9 @@ func (g *gatherer) neighbours(e *evidence) (begun, longer float32) {
 		if other == e || other.spaced != e.spaced || other.text == "" {
 			continue
 		}
-		if _, ok := cutFold(e.text, other.text); ok {
+		if _, ok := text.CutFold(e.text, other.text); ok {
 			begun += other.open
-		} else if _, ok := cutFold(other.text, e.text); ok {
+		} else if _, ok := text.CutFold(other.text, e.text); ok {
 			longer += other.expected()
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"predict-lsp/context/text"
 )
 
 // A Run is up to three tokens that people in several repositories used, with how much.
@@ -74,7 +76,7 @@ func (p *Prior) file(word *priorRun) {
 	}
 	hash := key(hashStart)
 	for _, r := range word.text {
-		if hash = (hash ^ key(lower(r))) * hashPrime; len(p.byPrefix[hash]) < wordsByPrefix {
+		if hash = (hash ^ key(text.Lower(r))) * hashPrime; len(p.byPrefix[hash]) < wordsByPrefix {
 			p.byPrefix[hash] = append(p.byPrefix[hash], word)
 		}
 	}
@@ -108,4 +110,4 @@ func Tokens(text string) []string {
 }
 
 // Fold gives the same text for runs or prompts that differ only in letter case.
-func Fold(text string) string { return strings.Map(lower, text) }
+func Fold(written string) string { return strings.Map(text.Lower, written) }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"predict-lsp/context/chat"
+	"predict-lsp/context/text"
 )
 
 // A reading indexes text that the person saw but did not type: replies, pastes and file names.
@@ -36,7 +37,7 @@ func fingerprint(turns []chat.Turn) uint64 {
 	var hash maphash.Hash
 	hash.SetSeed(habitSeed)
 	for _, turn := range slices.Concat(firstOf(turns, 2), turns[max(0, len(turns)-8):]) {
-		maphash.WriteComparable(&hash, [2]string{head(turn.Content, longestReply), tail(turn.Content, closingBytes)})
+		maphash.WriteComparable(&hash, [2]string{text.Head(turn.Content, longestReply), text.Tail(turn.Content, closingBytes)})
 	}
 	return hash.Sum64()
 }
@@ -62,12 +63,12 @@ func (r *reading) catchUp(turns []chat.Turn) {
 }
 
 // abridged copies a text, less its middle if it is long, so that a reading never holds on to a whole document.
-func abridged(text string) string {
-	if len(text) <= longestReply {
-		return strings.Clone(text)
+func abridged(written string) string {
+	if len(written) <= longestReply {
+		return strings.Clone(written)
 	}
-	start, end := head(text, longestReply/3), tail(text, 2*longestReply/3)
-	return strings.TrimRightFunc(start, inWord) + "\n" + strings.TrimLeftFunc(end, inWord)
+	start, end := text.Head(written, longestReply/3), text.Tail(written, 2*longestReply/3)
+	return strings.TrimRightFunc(start, text.InWord) + "\n" + strings.TrimLeftFunc(end, text.InWord)
 }
 
 func (r *reading) add(texts []string) {

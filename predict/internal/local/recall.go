@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"predict-lsp/context/text"
 	"predict-lsp/predict/internal/candidate"
 )
 
@@ -26,9 +27,9 @@ func (g *gatherer) leadsAfter(typed, finished string, keys []key) []lead {
 	for _, h := range g.histories(g.view) {
 		for _, at := range slices.Backward(h.byPrefix.near(typed)) {
 			b := &h.habits[at]
-			untyped, ok := cutFold(b.text, typed)
+			untyped, ok := text.CutFold(b.text, typed)
 			if ok && (len(leads) < mostLeads || b.count > 1) && g.mayRecall(h, b) {
-				rest, _ := cutFold(b.text, finished)
+				rest, _ := text.CutFold(b.text, finished)
 				leads = append(leads, lead{untyped: untyped, rest: rest, count: float32(b.count), recent: fade(h.total-int(b.last), 12)})
 			}
 		}

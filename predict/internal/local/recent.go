@@ -1,6 +1,10 @@
 package local
 
-import "slices"
+import (
+	"slices"
+
+	"predict-lsp/context/text"
+)
 
 // A prefixIndex finds the most recently used entries whose text starts a given way.
 type prefixIndex map[key]*[]int32
@@ -10,11 +14,11 @@ var prefixLengths = [...]int{1, 2, 3, 5, 9, 16, 28}
 
 const shelfSize = 96
 
-// touch moves entry to the recent end of each shelf that text belongs on.
-func (x prefixIndex) touch(text string, entry int32) {
+// touch moves entry to the recent end of each shelf that its text belongs on.
+func (x prefixIndex) touch(written string, entry int32) {
 	hash, length, level := key(hashStart), 0, 0
-	for _, r := range text {
-		hash = (hash ^ key(lower(r))) * hashPrime
+	for _, r := range written {
+		hash = (hash ^ key(text.Lower(r))) * hashPrime
 		if length++; length < prefixLengths[level] {
 			continue
 		}
@@ -46,7 +50,7 @@ func moveToEnd(shelf []int32, entry int32) []int32 {
 func (x prefixIndex) near(prefix string) []int32 {
 	hash, filed, length := key(hashStart), key(0), 0
 	for _, r := range prefix {
-		hash = (hash ^ key(lower(r))) * hashPrime
+		hash = (hash ^ key(text.Lower(r))) * hashPrime
 		if length++; length > prefixLengths[len(prefixLengths)-1] {
 			break
 		}

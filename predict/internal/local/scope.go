@@ -70,8 +70,7 @@ func (m *Model) isAtHome(w *word, view *View) bool {
 func (m *Model) isGeneral(prompt string) bool {
 	m.load()
 	prompt = bare(strings.TrimPrefix(prompt, commandOf(prompt)))
-	plain := len(prompt) <= longestGeneral
-	eachPath(prompt, func(string) { plain = false })
+	plain := len(prompt) <= longestGeneral && !strings.ContainsAny(prompt, `/\`) && len(text.Paths(prompt)) == 0
 	eachToken(prompt, func(t token, _ int) { plain = plain && m.isEveryday(t.key) })
 	return plain
 }
@@ -115,7 +114,7 @@ func endsConversation(prompt string) bool {
 	if !strings.HasPrefix(prompt, "/") && !strings.HasPrefix(prompt, ":") || len(prompt) == 1 {
 		return false
 	}
-	name := prompt[1:][:tokenLength(prompt[1:])]
+	name := prompt[1:][:text.TokenLength(prompt[1:])]
 	for _, ending := range endings {
 		// Chat tools complete an abbreviated command.
 		if strings.HasPrefix(ending, name) {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"unicode"
 	"unicode/utf8"
+
+	"predict-lsp/context/text"
 )
 
 // Limits in bytes on text that is taken for an earlier prompt with slips in it.
@@ -29,7 +31,7 @@ func (g *gatherer) slippedLeads(typed, finished string, keys []key) (leads []lea
 			if !ok || from < 0 || slices.Contains(found, at) || len(leads) == mostLeads || !g.mayRecall(h, b) {
 				return
 			}
-			if _, ok := cutFold(b.text[from:], typed[len(finished):]); ok {
+			if _, ok := text.CutFold(b.text[from:], typed[len(finished):]); ok {
 				found = append(found, at)
 				leads = append(leads, lead{untyped: untyped, rest: b.text[from:], count: float32(b.count), recent: fade(h.total-int(b.last), 12), slipped: true})
 			}
@@ -43,7 +45,7 @@ func (g *gatherer) slippedLeads(typed, finished string, keys []key) (leads []lea
 		})
 		if tokens <= fewWords {
 			_, size := utf8.DecodeRuneInString(typed)
-			for _, start := range []string{head(typed, 9), head(typed, 5), head(typed, 3), head(typed, 2), typed[:size], head(typed[size:], 1)} {
+			for _, start := range []string{text.Head(typed, 9), text.Head(typed, 5), text.Head(typed, 3), text.Head(typed, 2), typed[:size], text.Head(typed[size:], 1)} {
 				for _, at := range slices.Backward(h.byPrefix.near(start)) {
 					try(at)
 				}
@@ -55,26 +57,26 @@ func (g *gatherer) slippedLeads(typed, finished string, keys []key) (leads []lea
 
 const fewWords = 3
 
-// cutSlipped is cutFold for a typed start in which some letters are wrong, extra, missing or swapped.
-func cutSlipped(text, typed string, slips int) (rest string, ok bool) {
+// cutSlipped is text.CutFold for a typed start in which some letters are wrong, extra, missing or swapped.
+func cutSlipped(written, typed string, slips int) (rest string, ok bool) {
 	for typed != "" {
 		got, gotSize := utf8.DecodeRuneInString(typed)
-		want, wantSize := utf8.DecodeRuneInString(text)
+		want, wantSize := utf8.DecodeRuneInString(written)
 		if wantSize == 0 {
 			return "", false
 		}
-		if got == want || lower(got) == lower(want) {
-			text, typed = text[wantSize:], typed[gotSize:]
+		if got == want || text.Lower(got) == text.Lower(want) {
+			written, typed = written[wantSize:], typed[gotSize:]
 			continue
 		}
 		// Another number, or another Chinese or Japanese character, is another meaning.
-		if slips == 0 || unicode.IsDigit(want) || unspaced(want) || unspaced(got) || breaksLine(want) {
+		if slips == 0 || unicode.IsDigit(want) || text.Unspaced(want) || text.Unspaced(got) || breaksLine(want) {
 			return "", false
 		}
-		repairs := [][2]string{{text[wantSize:], typed[gotSize:]}, {text, typed[gotSize:]}, {text[wantSize:], typed}, {}}
-		if lower(firstRune(typed[gotSize:])) == lower(want) && lower(firstRune(text[wantSize:])) == lower(got) {
-			both := min(gotSize+wantSize, len(text), len(typed))
-			repairs[3] = [2]string{text[both:], typed[both:]}
+		repairs := [][2]string{{written[wantSize:], typed[gotSize:]}, {written, typed[gotSize:]}, {written[wantSize:], typed}, {}}
+		if text.Lower(text.FirstRune(typed[gotSize:])) == text.Lower(want) && text.Lower(text.FirstRune(written[wantSize:])) == text.Lower(got) {
+			both := min(gotSize+wantSize, len(written), len(typed))
+			repairs[3] = [2]string{written[both:], typed[both:]}
 		}
 		for _, r := range repairs {
 			if len(r[1]) >= rightAfterSlip {
@@ -85,5 +87,5 @@ func cutSlipped(text, typed string, slips int) (rest string, ok bool) {
 		}
 		return "", false
 	}
-	return text, true
+	return written, true
 }

@@ -1,6 +1,10 @@
 package local
 
-import "slices"
+import (
+	"slices"
+
+	"predict-lsp/context/text"
+)
 
 // A stream holds texts as one run of tokens, and finds the latest places where a context occurred.
 // Like a compressor's match finder, it links each place to the previous one with the same hashed context.
@@ -50,20 +54,20 @@ func (s *stream) slots(context []key, initial rune) (slots [chainCount]key) {
 	slots[afterOne] = mix(hashStart, context[n-1])
 	slots[afterTwo] = mix(slots[afterOne], context[n-2])
 	slots[afterFour] = mix(mix(slots[afterTwo], context[n-3]), context[n-4])
-	slots[afterOneWithInitial] = mix(slots[afterOne]+1, key(lower(initial)))
-	slots[afterTwoWithInitial] = mix(slots[afterTwo]+1, key(lower(initial)))
+	slots[afterOneWithInitial] = mix(slots[afterOne]+1, key(text.Lower(initial)))
+	slots[afterTwoWithInitial] = mix(slots[afterTwo]+1, key(text.Lower(initial)))
 	for i := range slots {
 		slots[i] &= key(len(s.heads) - 1)
 	}
 	return slots
 }
 
-func (s *stream) add(t token, text, offset int) {
+func (s *stream) add(t token, owner, offset int) {
 	if len(t.text) > longestToken {
 		t = token{key: edge}
 	}
-	p := place{text: int32(text), offset: uint16(offset), size: uint8(len(t.text)), spaced: t.spaced}
-	for chain, slot := range s.slots(s.keys, firstRune(t.text)) {
+	p := place{text: int32(owner), offset: uint16(offset), size: uint8(len(t.text)), spaced: t.spaced}
+	for chain, slot := range s.slots(s.keys, text.FirstRune(t.text)) {
 		if chain < afterTwoWithInitial || isWord(t.text) {
 			p.earlier[chain], s.heads[slot] = s.heads[slot], int32(len(s.keys))
 		}

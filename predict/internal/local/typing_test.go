@@ -7,6 +7,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"predict-lsp/context/text"
 	"predict-lsp/predict/internal/candidate"
 )
 
@@ -87,7 +88,7 @@ func TestEveryCandidateIsOneWholeLineThatKeepsTheTypedText(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	parts := strings.Fields("fix Fix the tests İstanbul straße don't café cafe\u0301 👍🏽 👨‍👩‍👧 🇯🇵 テスト 修正して 测试 a/b.go /plan @x , . 12")
 	parts = append(parts, "\n", "\t", "\x1b[31m", "\xff", "\u2028")
-	text := func() (s string) {
+	anyText := func() (s string) {
 		for range 1 + random.IntN(8) {
 			s += parts[random.IntN(len(parts))] + " "[:min(random.IntN(4), 1)]
 		}
@@ -95,14 +96,14 @@ func TestEveryCandidateIsOneWholeLineThatKeepsTheTypedText(t *testing.T) {
 	}
 	m, found := New(), 0
 	for range 150 {
-		prompt := text()
-		view := NewView(nil, Scene{Turns: exchange(text(), text()), Paths: []string{"a/b.go"}})
+		prompt := anyText()
+		view := NewView(nil, Scene{Turns: exchange(anyText(), anyText()), Paths: []string{"a/b.go"}})
 		for at := range prompt {
 			for _, c := range m.Continue(view, prompt[:at], Eager, candidate.Outlook{}) {
 				found++
 				ghost, keeps := strings.CutPrefix(c.Text, prompt[:at])
 				if !keeps || ghost == "" || !utf8.ValidString(ghost) || strings.ContainsFunc(ghost, breaksLine) ||
-					lastRune(ghost) == zeroWidthJoiner || !(c.P >= 0 && c.P <= 1) {
+					text.LastRune(ghost) == '\u200d' || !(c.P >= 0 && c.P <= 1) {
 					t.Fatalf("after %q: %+v", prompt[:at], c)
 				}
 			}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"predict-lsp/context/text"
 )
 
 var beforeBranch = strings.Fields("branch checkout merge rebase onto switch")
@@ -16,23 +18,23 @@ type term struct {
 
 // addVocabulary offers the project's commands, scripts, branches and defined names.
 func (l *optionList) addVocabulary(model *Model, view *View, typed string) {
-	typed = tail(typed, contextBytes)
+	typed = text.Tail(typed, contextBytes)
 	before := strings.TrimRightFunc(typed, func(r rune) bool { return inName(r) || r == ':' || r == '$' })
 	begun := typed[len(before):]
 	if begun == "" {
 		return
 	}
-	v, lead := &view.scene.Vocabulary, Fold(tail(strings.TrimRight(before, " `"), 32))
+	v, lead := &view.scene.Vocabulary, Fold(text.Tail(strings.TrimRight(before, " `"), 32))
 	everyday := !looksLikeName(begun) && model.startsEveryday(begun)
 	var terms []term
 	offer := func(name, begun string, called bool) {
-		if rest, ok := cutFold(name, begun); ok && !attaches(firstRune(rest)) {
+		if rest, ok := text.CutFold(name, begun); ok && !text.Attaches(text.FirstRune(rest)) {
 			if claim, ok := claimOf(begun, called, everyday); ok {
 				terms = append(terms, term{rest, claim})
 			}
 		}
 	}
-	if before == "" || unicode.IsSpace(lastRune(before)) {
+	if before == "" || unicode.IsSpace(text.LastRune(before)) {
 		for _, command := range v.Commands {
 			if !endsConversation(command) && (len(begun) > 1 || before == "") {
 				offer(command, begun, true)
@@ -91,10 +93,10 @@ func (l *optionList) addTerms(terms []term, begun string, everyday bool) {
 
 // looksLikeName reports whether begun cannot be the start of a plain word.
 func looksLikeName(begun string) bool {
-	return strings.ContainsAny(begun, "/._:$-") || strings.ContainsFunc(strings.TrimPrefix(begun, string(firstRune(begun))), unicode.IsUpper)
+	return strings.ContainsAny(begun, "/._:$-") || strings.ContainsFunc(strings.TrimPrefix(begun, string(text.FirstRune(begun))), unicode.IsUpper)
 }
 
-func endsWithWords(text, words string) bool {
-	before, ok := strings.CutSuffix(text, words)
-	return ok && !inWord(lastRune(before))
+func endsWithWords(written, words string) bool {
+	before, ok := strings.CutSuffix(written, words)
+	return ok && !text.InWord(text.LastRune(before))
 }

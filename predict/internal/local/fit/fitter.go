@@ -81,7 +81,7 @@ func (f *fitter) fitHelped() {
 // stranger returns what was fitted so far, with a prior that does not know p's repository.
 func (f *fitter) stranger(p *person) *local.Fitted {
 	fitted := f.fitted
-	fitted.Prior = f.priors[p.repository]
+	fitted.Prior = f.priors[p.Repository]
 	return &fitted
 }
 

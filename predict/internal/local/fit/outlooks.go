@@ -41,12 +41,12 @@ const recordedPerRound = 3
 // inRounds picks the prompts that are recorded in the first rounds, evenly from a person's whole history.
 func (p *person) inRounds(rounds, n int) bool {
 	hash := fnv.New32a()
-	fmt.Fprint(hash, n, p.id)
-	return int(hash.Sum32()>>8)%max(p.prompts, fewestPrompts) < rounds*recordedPerRound
+	fmt.Fprint(hash, n, p.ID)
+	return int(hash.Sum32()>>8)%max(p.Prompts, fewestPrompts) < rounds*recordedPerRound
 }
 
 func (p *person) recordingPath(dir string, n int) string {
-	return filepath.Join(dir, fmt.Sprintf("%s-%d.gob", p.id, n))
+	return filepath.Join(dir, fmt.Sprintf("%s-%d.gob", p.ID, n))
 }
 
 // record runs the typing model over a sample of prompts, key by key, and keeps its outlooks in dir.
@@ -117,7 +117,7 @@ func loadOutlooks(people []*person, dir string) error {
 	}
 	for _, p := range people {
 		p.outlooks = map[int]recording{}
-		for n := range p.prompts {
+		for n := range p.Prompts {
 			file, err := os.Open(p.recordingPath(dir, n))
 			if errors.Is(err, fs.ErrNotExist) {
 				continue

@@ -39,7 +39,7 @@ func takeCensus(people []*person) *census {
 	c := &census{runs: map[string]*usage{}, inReplies: map[*person]map[string]int{}}
 	for _, p := range people {
 		c.inReplies[p] = map[string]int{}
-		for _, turn := range slices.Concat(p.conversations...) {
+		for _, turn := range slices.Concat(p.Conversations...) {
 			if turn.Role == chat.User {
 				c.countPrompt(p, strings.TrimSpace(turn.Content))
 				continue
@@ -104,7 +104,7 @@ func (c *census) prior(people []*person) (kept []local.Run) {
 		var weight, inReplies float64
 		for _, p := range people {
 			if uses := u.uses[p]; uses > 0 {
-				weight, repositories[p.repository] = weight+min(uses, math.Pow(uses, damping)), true
+				weight, repositories[p.Repository] = weight+min(uses, math.Pow(uses, damping)), true
 			}
 			inReplies += float64(c.inReplies[p][id])
 		}
@@ -128,9 +128,9 @@ func (u *usage) spelling() string {
 func (c *census) priorsWithout(people []*person) map[string]*local.Prior {
 	priors := map[string]*local.Prior{}
 	for _, p := range people {
-		if priors[p.repository] == nil {
-			others := slices.DeleteFunc(slices.Clone(people), func(other *person) bool { return other.repository == p.repository })
-			priors[p.repository] = local.NewPrior(c.prior(others))
+		if priors[p.Repository] == nil {
+			others := slices.DeleteFunc(slices.Clone(people), func(other *person) bool { return other.Repository == p.Repository })
+			priors[p.Repository] = local.NewPrior(c.prior(others))
 		}
 	}
 	return priors

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"predict-lsp/context/text"
 	"predict-lsp/predict/internal/local"
 )
 
@@ -20,7 +21,7 @@ func accepts(ghost, rest string) bool {
 }
 
 func joinsWords(r rune) bool {
-	return unicode.IsLetter(r) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
+	return unicode.IsLetter(r) && !text.Unspaced(r)
 }
 
 // resumes returns how many bytes of rest go by before the next suggestion is chosen: one that is shown stays while it fits.

@@ -1,51 +1,35 @@
 package main
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"log"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
+
+	"predict-lsp/predict/internal/corpus"
 )
 
 // A fold is some repositories' people, and what was fitted without them.
 type fold struct {
 	people  []*person
-	prompts int
 	without *fitter
 }
 
-// split deals whole repositories into n folds of about the same number of prompts.
-func split(people []*person, n int) ([]*fold, error) {
-	prompts := map[string]int{}
-	for _, p := range people {
-		prompts[p.repository] += p.prompts
+func split(people []*person, n int) (folds []*fold, err error) {
+	all := make([]*corpus.Person, len(people))
+	for i, p := range people {
+		all[i] = p.Person
 	}
-	if n < 2 || n > len(prompts) {
-		return nil, fmt.Errorf("-folds must be from 2 to %d, the number of repositories", len(prompts))
+	dealt, err := corpus.Folds(all, n)
+	for _, members := range dealt {
+		folds = append(folds, &fold{people: slices.DeleteFunc(slices.Clone(people), func(p *person) bool { return !slices.Contains(members, p.Person) })})
 	}
-	folds := make([]*fold, n)
-	for i := range folds {
-		folds[i] = &fold{}
-	}
-	for _, repository := range slices.SortedFunc(maps.Keys(prompts), func(a, b string) int {
-		return cmp.Or(prompts[b]-prompts[a], cmp.Compare(a, b))
-	}) {
-		smallest := slices.MinFunc(folds, func(a, b *fold) int { return a.prompts - b.prompts })
-		smallest.prompts += prompts[repository]
-		for _, p := range people {
-			if p.repository == repository {
-				smallest.people = append(smallest.people, p)
-			}
-		}
-	}
-	return folds, nil
+	return folds, err
 }
 
 func (f *fold) others(people []*person) []*person {
@@ -109,7 +93,7 @@ func buildServers(folds []*fold, dir string) (launcher string, err error) {
 		}
 		for _, p := range f.people {
 			if p.counts() {
-				err = errors.Join(err, os.WriteFile(filepath.Join(queue, p.id), []byte(server), 0o644))
+				err = errors.Join(err, os.WriteFile(filepath.Join(queue, p.ID), []byte(server), 0o644))
 			}
 		}
 	}
