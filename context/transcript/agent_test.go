@@ -183,10 +183,11 @@ func TestAnAgentThatNotesItsConversation(t *testing.T) {
 				write(t, filepath.Join(home, folder, "sessions", strconv.Itoa(pid)+".json"), fmt.Sprintf(`{"sessionId":%q,"cwd":%q}`, id, root))
 			}
 			first := runAgent(t, host, root)
-			resumed, newest := writeLog(t, host, root, "resumed", 48*time.Hour, ""), writeLog(t, host, root, "newest", 0, "")
+			resumed, newest := writeLog(t, host, root, "resumed", 48*time.Hour, tree(host, "1 - user plot it")), writeLog(t, host, root, "newest", 0, "")
 			note(1<<30, "newest") // left by a crash
 			note(first, "resumed")
 			wantLog(t, host, root, "", resumed, false)
+			wantLog(t, host, root, "plot it\n", resumed, true)
 			note(first, "cleared")
 			wantLog(t, host, root, "", "", false)
 			note(runAgent(t, host, root), "newest")

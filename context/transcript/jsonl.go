@@ -109,8 +109,7 @@ func readTurn(out *builder, record gjson.Result) error {
 	}
 	each(record.Get("commands"), func(command gjson.Result) {
 		if line := command.Get("line").Str; line != "" {
-			kept := turn.Commands[max(0, len(turn.Commands)+1-maxCommands):]
-			turn.Commands = append(kept, chat.Command{Line: shortCommand(line), Failed: command.Get("failed").Bool()})
+			turn.Commands = append(turn.Commands[max(0, len(turn.Commands)+1-maxCommands):], chat.Command{Line: shortCommand(line), Failed: command.Get("failed").Bool()})
 		}
 	})
 	if content.Type != gjson.String && !content.IsArray() && (turn.Role == chat.User || content.Type != gjson.Null) {

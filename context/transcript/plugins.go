@@ -68,15 +68,3 @@ func withoutThinking(reply string) string {
 	}
 	return reply
 }
-
-func withUnixLines(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
-
-// withoutLoneCR ends with LF the lines that end in CR alone, which moves no offset.
-func withoutLoneCR(text string) string {
-	if !strings.Contains(text, "\r") {
-		return text
-	}
-	return loneCR.Replace(text)
-}
-
-var loneCR = strings.NewReplacer("\r\n", "\r\n", "\r", "\n")

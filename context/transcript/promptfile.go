@@ -78,7 +78,7 @@ func (s search) choose(f *Format, promptText string) Log {
 	if f.current != nil {
 		if id := f.current(s); id != "" {
 			if i := slices.IndexFunc(s.all, func(log Log) bool { return strings.Contains(filepath.Base(log.Path), id) }); i >= 0 {
-				return s.all[i].because("the conversation that the agent has open")
+				return unlessRewound(f, s.all[i].because("the conversation that the agent has open"), promptText)
 			}
 			return Log{Evidence: "the agent's conversation is new, and has no log yet"}
 		}
@@ -93,6 +93,17 @@ func (s search) choose(f *Format, promptText string) Log {
 		log.Doubtful = true
 		return log
 	}
+}
+
+// unlessRewound doubts a log that holds the very prompt being edited. A rewind hands that prompt back, and may not be logged yet.
+func unlessRewound(f *Format, log Log, promptText string) Log {
+	sent := func(turn chat.Turn) bool {
+		return turn.Role == chat.User && turn.Content == strings.TrimSpace(promptText)
+	}
+	if log.Doubtful = !isBlank(promptText) && slices.ContainsFunc(lastTurns(f, log.Path), sent); log.Doubtful {
+		log.Evidence += ", which may have been rewound, so nothing answers its reply"
+	}
+	return log
 }
 
 func newSearch(f *Format, folder string) search {
@@ -136,14 +147,12 @@ func (s search) includes(folder string) bool {
 
 func (s search) quoted(f *Format, quote string) Log {
 	for _, log := range s.logs {
-		if strings.HasSuffix(withoutSpace(lastReply(f, log.Path)), quote) {
+		if reply, _ := chat.Last(lastTurns(f, log.Path), chat.Assistant); strings.HasSuffix(withoutSpace(reply.Content), quote) {
 			return log.because("its last reply is the one quoted in the prompt file")
 		}
 	}
 	return Log{Evidence: "no log ends with the reply that is quoted in the prompt file"}
 }
-
-func withoutSpace(text string) string { return strings.Join(strings.Fields(text), "") }
 
 // attendedFolder returns the folder that a log's agent started in, or "" unless a person ran it.
 func attendedFolder(f *Format, path string) string {
@@ -191,14 +200,13 @@ func endOf(path string, most int64) []byte {
 	return end
 }
 
-// lastReply returns the text of a log's last reply, or "" if it cannot be read.
-func lastReply(f *Format, path string) string {
+// lastTurns returns the end of a log, or nothing if it cannot be read.
+func lastTurns(f *Format, path string) []chat.Turn {
 	var seen recent
 	p := newParser(Markers{}, seen.add)
 	if p.reader = f.newReader(); p.readAll(bytes.NewReader(endOf(path, tailBytes))) != nil {
-		return ""
+		return nil
 	}
 	latest, _ := seen.with(p)
-	reply, _ := chat.Last(latest.Turns, chat.Assistant)
-	return reply.Content
+	return latest.Turns
 }

@@ -138,8 +138,8 @@ func (b *builder) hasEdit(call string) bool {
 // ran adds a shell command to the reply, unless its tool call has been seen.
 func (b *builder) ran(call, line string) {
 	if line = strings.TrimSpace(line); line != "" && b.runOf(call) == nil {
-		runs := b.reply.runs
-		b.reply.runs = append(runs[max(0, len(runs)+1-maxCommands):], run{strings.Clone(call), chat.Command{Line: shortCommand(line)}})
+		kept := max(0, len(b.reply.runs)+1-maxCommands)
+		b.reply.runs = append(b.reply.runs[kept:], run{strings.Clone(call), chat.Command{Line: shortCommand(line)}})
 	}
 }
 
