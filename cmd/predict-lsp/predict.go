@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -54,9 +55,15 @@ func runPredict(cmd *cobra.Command, name string, flags predictFlags) error {
 	if err != nil {
 		return err
 	}
+	var told sync.Map // a lasting fault of the model is also reported as a problem
+	tell := func(message string) {
+		if _, again := told.LoadOrStore(message, true); !again {
+			cmd.PrintErrln("predict-lsp:", printable(message))
+		}
+	}
 	engine := predict.New(predict.Options{
 		Log: newLog(cmd.ErrOrStderr(), true), Folders: []string{workspace}, Memory: predict.Consult,
-		OnProblem: func(message string) { cmd.PrintErrln("predict-lsp:", printable(message)) },
+		OnProblem: tell,
 	})
 	defer engine.Close()
 	path, _ := filepath.Abs(name) // Getwd has just worked
@@ -72,6 +79,9 @@ func runPredict(cmd *cobra.Command, name string, flags predictFlags) error {
 	var result prediction
 	if result.Answer, err = box.Forecast(cmd.Context(), typed); err != nil {
 		return err
+	}
+	if failure := box.Status(-1).ModelFailure; failure.Reason != "" && failure.Reason != result.Reason {
+		tell(failure.Message)
 	}
 	if flags.followUps {
 		list, err := box.FollowUps(predict.Want{})(cmd.Context())

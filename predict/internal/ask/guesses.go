@@ -142,6 +142,7 @@ func (g *Guesses) Propose(s *scene.Scene, q suggest.Query) suggest.Proposal {
 		return suggest.Proposal{}
 	}
 	proposal := g.propose(g.round.yield, q)
+	proposal.Guessed, proposal.Judged = true, len(g.round.proposals) > 0 && g.round.proposals[0].Confirmed
 	if !q.ByHand || q.Typed != "" {
 		proposal.Least = ShowFrom(s.Settings)
 	}

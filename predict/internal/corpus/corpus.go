@@ -21,6 +21,8 @@ type Person struct {
 	Repository    string // repositories that share a person count as one
 	Conversations [][]chat.Turn
 	Prompts       int
+
+	names []string // of the conversations' files
 }
 
 // Read reads the files that dir/SOURCES.tsv lists under replay/PERSON/, in the order listed.
@@ -74,7 +76,7 @@ func (p *Person) read(path string) error {
 			p.Prompts++
 		}
 	}
-	p.Conversations = append(p.Conversations, turns)
+	p.Conversations, p.names = append(p.Conversations, turns), append(p.names, strings.TrimSuffix(filepath.Base(path), ".jsonl"))
 	return nil
 }
 

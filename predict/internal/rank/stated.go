@@ -26,8 +26,31 @@ func shifted(p, by float64) float64 { return 1 / (1 + math.Exp(-logOdds(p)-by)) 
 
 // Weights say what a language model's answer is worth as evidence, before anything is known of the person.
 type Weights struct {
-	Stated Line `json:"stated"` // from the model's own probability to the rate at which such guesses are right
+	Stated Line    `json:"stated"` // from the model's own probability to the rate at which such guesses are right
+	Agreed float64 `json:"agreed"` // how far a candidate that agrees counts as a second, independent chance, from 0 to 1
 }
+
+// Backed returns what p becomes when a candidate from another source, whose probability is support, agrees.
+func (w Weights) Backed(p, support float64) float64 { return p + (1-p)*w.Agreed*support }
+
+// Together returns the probability of an effect on which a language model's guess and a local one agree, and whose words stand for it.
+// The model's do unless they are far less likely, since it has read the reply.
+func (w Weights) Together(guess, local float64) (p float64, modelsWords bool) {
+	return w.Backed(max(guess, local), min(guess, local)), 2*guess >= local
+}
+
+// Raised returns the entry with the probability p, if that is higher.
+func (e Entry) Raised(p float64) Entry {
+	if p > e.P && e.Stated() {
+		e.Raw = shifted(e.Raw, logOdds(p)-logOdds(e.P))
+		e.Agreement = tallied(e.Raw)
+	}
+	e.P = max(e.P, p)
+	return e
+}
+
+// Stated reports whether the entry is a guess at an empty prompt that rests on a language model's own probability.
+func (e Entry) Stated() bool { return e.Samples == percent }
 
 //go:embed weights.json
 var weightsFile []byte

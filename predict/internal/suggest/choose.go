@@ -11,7 +11,10 @@ import (
 	"predict-lsp/predict/internal/scene"
 )
 
-const mostSuggestions = 3
+const (
+	mostSuggestions = 3
+	mostByHand      = 8 // on an empty prompt, to be walked through
+)
 
 // Unlikely is the reason for keeping back a candidate that no guard objects to.
 const Unlikely = "unlikely"
@@ -33,6 +36,8 @@ type Proposal struct {
 	Entries []rank.Entry        // best first
 	Least   float64             // the probability from which they are shown
 	Follows func(i int) bool    // whether an entry is an alternative to those before it, however unlikely; may be nil
+	Guessed bool                // they are a language model's guesses, which are pooled with the local candidates
+	Judged  bool                // the first is the judge's choice, and stays first
 	Ahead   bool                // they name files that were just read, and go before all but the ghost text on screen
 	Dropped []candidate.Dropped // what the source kept back by itself
 }
@@ -46,7 +51,11 @@ type Choice struct {
 // Choose guards and merges the sources' proposals; among equals the earlier source wins. The ghost text on screen stays first.
 func Choose(s *scene.Scene, q Query, sources ...Source) Choice {
 	c := Rank(s, q, sources...)
-	c.Entries = c.Entries[:min(len(c.Entries), mostSuggestions)]
+	most := mostSuggestions
+	if q.ByHand && q.Typed == "" {
+		most = mostByHand
+	}
+	c.Entries = c.Entries[:min(len(c.Entries), most)]
 	return c
 }
 
@@ -60,15 +69,29 @@ func Rank(s *scene.Scene, q Query, sources ...Source) (c Choice) {
 			q.Standing = nil
 		}
 	}
-	for _, source := range sources {
-		switch proposal := source(s, q); {
+	proposals := make([]Proposal, len(sources))
+	for i, source := range sources {
+		proposals[i] = source(s, q)
+	}
+	agreeing := pool(s, q, proposals)
+	var admitted [][]rank.Entry
+	for _, proposal := range proposals {
+		switch {
 		case proposal.Ahead:
 			ahead = append(ahead, c.admit(s, q, proposal)...)
 		case q.Typed == "" || s.Settings.WhileTyping || len(q.Standing) > 0:
-			ranked = rank.Merge(ranked, c.admit(s, q, proposal), q.Typed)
+			admitted = append(admitted, c.admit(s, q, proposal))
 		}
 	}
+	if q.Typed == "" {
+		keepOne(admitted, agreeing)
+	}
+	for _, entries := range admitted {
+		ranked = rank.Merge(ranked, entries, q.Typed)
+	}
 	c.Entries = rank.Merge(append(ahead, ranked...), nil, q.Typed)
+	unlikely := slices.DeleteFunc(slices.Clone(c.Dropped), func(d candidate.Dropped) bool { return d.Reason != Unlikely })
+	c.Dropped = append(slices.DeleteFunc(c.Dropped, func(d candidate.Dropped) bool { return d.Reason == Unlikely }), unlikely...)
 	return c
 }
 

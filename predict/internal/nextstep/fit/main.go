@@ -5,18 +5,10 @@ package main
 import (
 	"encoding/json"
 	"flag"
-	"fmt"
 	"log"
 	"os"
-	"slices"
-	"unicode/utf8"
 
-	"predict-lsp/context/chat"
-	"predict-lsp/context/reply"
-	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/corpus"
-	"predict-lsp/predict/internal/cue"
-	"predict-lsp/predict/internal/local"
 	"predict-lsp/predict/internal/nextstep"
 )
 
@@ -75,25 +67,10 @@ const mostTurns = 300
 
 // turnsOf replays a person as a fresh install would meet them.
 func turnsOf(p *corpus.Person) (all []turn) {
-	history, predictor := local.New(), nextstep.New()
-	var view *local.View
-	seen := 0
-	for n, turns := range p.Conversations {
-		id, previous := fmt.Sprint(n), ""
-		for i, sent := range turns {
-			if sent.Role != chat.User {
-				continue
-			}
-			before := slices.Clip(turns[:i])
-			if seen++; seen*mostTurns/p.Prompts >= len(all) { // an even sample
-				view = local.NewView(view, local.Scene{Conversation: id, Turns: before})
-				moment := nextstep.Moment{Turns: before, Reading: reply.Last(before), Past: history.Past(view)}
-				all = append(all, turn{p, predictor.Examples(moment, sent.Content)})
-			}
-			history.Learn(candidate.Prompt{Text: sent.Content, Previous: previous, Cue: cue.Stored(before), Conversation: id})
-			if previous = sent.Content; utf8.RuneCountInString(previous) > candidate.LongestTyped {
-				previous = ""
-			}
+	predictor, seen := nextstep.New(), 0
+	for prompt := range p.Replay() {
+		if seen++; seen*mostTurns/p.Prompts >= len(all) { // an even sample
+			all = append(all, turn{p, predictor.Examples(prompt.Moment(), prompt.Text)})
 		}
 	}
 	return all
