@@ -105,6 +105,21 @@ return function(test)
     end)
   end
 
+  test("a preview names its prompt, and applies no later draft", function(editor)
+    with_draft(editor)
+    editor:command("PredictLsp preview")
+    editor:expect_on_screen(('"%s"'):format(guess))
+    local drafted = "return vim.tbl_get(select(2, next(require('predict-lsp.status').latest)), 'ahead', 'draft')"
+    local first = editor:lua(drafted)
+    editor:command("PredictLsp draft")
+    editor:expect(true, function()
+      return (editor:lua(drafted) or first) ~= first
+    end)
+    editor:command("PredictLsp apply")
+    editor:expect_notice("replaced by a newer one")
+    same(before, on_disk(editor))
+  end)
+
   test("it is applied after the suggestion was accepted and the chat saved", function(editor)
     with_draft(editor)
     editor:press("<Tab>")

@@ -42,6 +42,44 @@ return function(test)
     editor:expect_ghost(" cache only once")
   end)
 
+  for reply, words in
+    vim.spairs({
+      ["请先运行全部单元测试"] = { "请先", "运行" },
+      ["キャッシュを一度だけ作って"] = { "キャッシュ", "を", "一度" },
+    })
+  do
+    test("a word at a time in " .. reply, function(editor)
+      editor:setup_with_model(reply)
+      editor:open("chat.md", { "## User", reply .. "？", "## Assistant", reply .. "。", "## User", reply:sub(1, 6) })
+      editor:append({ "## Assistant", "OK.", "## User", "" })
+      editor:press("Gi")
+      editor:expect_ghost(reply)
+      for count = 1, #words do
+        editor:press("<C-Right>")
+        editor:expect_last_line(table.concat(words, "", 1, count))
+      end
+    end)
+  end
+
+  test("Alt-] with nothing shown asks by hand, and stays in Insert mode", function(editor)
+    editor:at_prompt()
+    editor:press("zq")
+    editor:expect_no_ghost()
+    editor.model.reply = "zq is the queue to profile"
+    editor:press("<M-]>")
+    editor:expect_ghost(" is the queue to profile")
+    same("i", editor:lua("return vim.fn.mode()"))
+  end)
+
+  test("Alt-] stays with its owner when nothing shows", function(editor)
+    editor:command("inoremap <M-]> [owner]")
+    editor:at_prompt()
+    editor:press("#")
+    editor:expect_no_ghost()
+    editor:press("<M-]>")
+    editor:expect_last_line("#[owner]")
+  end)
+
   test("alternatives come round in turn", function(editor)
     editor:at_prompt(guess .. "\nshow me where it is rebuilt")
     editor:press("<M-]>")

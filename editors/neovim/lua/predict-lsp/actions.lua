@@ -1,10 +1,12 @@
--- What the keys do. Each returns whether there was ghost text to act on, and may be called while text is locked.
+-- What the keys do. Each returns whether there was anything to act on, and may be called while text is locked.
 local documents = require("predict-lsp.document")
+local follow_ups = require("predict-lsp.follow_ups")
 local hint = require("predict-lsp.hint")
 local server = require("predict-lsp.server")
 local spot = require("predict-lsp.spot")
 local status = require("predict-lsp.status")
 local suggestion = require("predict-lsp.suggestion")
+local word = require("predict-lsp.word")
 
 local api = vim.api
 
@@ -26,14 +28,14 @@ function M.insert(part)
   if not ghost or not item then
     return
   end
-  local text = part == "word" and vim.fn.matchstr(ghost.text, [[^.\{-1,}\%(\>\|$\)]]) or ghost.text
+  local text = part == "word" and word.first(ghost.text) or ghost.text
   if text == ghost.text then
     server.request(
       "workspace/executeCommand",
       { command = "predict-lsp.accepted", arguments = { item.id } },
       function() end
     )
-    hint.used(vim.tbl_get(status.latest, documents.attached[buf], "state") == "on")
+    hint.accepted(status.is_on(buf))
   else
     server.notify("predict/feedback", { id = item.id, action = "partial" })
   end
@@ -91,6 +93,27 @@ end
 ---@return boolean
 function M.next()
   return change_shown(suggestion.next)
+end
+
+---With nothing on screen, asks for the best guesses however unlikely they are.
+---@return boolean
+function M.next_or_suggest()
+  local buf = api.nvim_get_current_buf()
+  if M.next() then
+    return true
+  elseif status.is_chat(buf) then
+    suggestion.refresh(buf, true)
+  end
+  return status.is_chat(buf)
+end
+
+---@return boolean
+function M.follow_ups()
+  local document = documents.attached[api.nvim_get_current_buf()]
+  if document and document:sync() then
+    follow_ups.pick(document)
+  end
+  return document ~= nil
 end
 
 ---@return boolean

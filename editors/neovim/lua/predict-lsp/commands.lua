@@ -3,7 +3,10 @@ local config = require("predict-lsp.config")
 local documents = require("predict-lsp.document")
 local draft = require("predict-lsp.draft")
 local follow_ups = require("predict-lsp.follow_ups")
+local offers = require("predict-lsp.offers")
+local program = require("predict-lsp.program")
 local server = require("predict-lsp.server")
+local spot = require("predict-lsp.spot")
 local status = require("predict-lsp.status")
 local suggestion = require("predict-lsp.suggestion")
 
@@ -38,6 +41,10 @@ end
 ---@return predict-lsp.Subcommand
 local function switch(key, default)
   return function()
+    -- What is in the buffers now was written under the old setting.
+    for _, document in pairs(documents.attached) do
+      document:sync()
+    end
     local settings = config.options.settings
     settings[key] = not vim.F.if_nil(settings[key], default)
     server.notify("workspace/didChangeConfiguration", { settings = { ["predict-lsp"] = config.editor_settings() } })
@@ -61,25 +68,8 @@ end
 ---@return predict-lsp.Subcommand
 local function in_terminal(name)
   return function(arguments)
-    local cmd = M.binary()
-    if vim.fn.executable(cmd[1]) == 0 then
-      return server.warn(("cannot run %q. See :checkhealth predict-lsp"):format(cmd[1]))
-    end
-    table.insert(cmd, name)
-    for _, argument in ipairs(arguments) do
-      table.insert(cmd, vim.startswith(argument, "~") and vim.fs.normalize(argument) or argument)
-    end
-    api.nvim_open_win(api.nvim_create_buf(false, true), true, { split = "below", win = -1 })
-    vim.fn.jobstart(cmd, { term = true, env = config.environment() })
-    vim.cmd.startinsert()
+    program.in_terminal({ name, unpack(arguments) }, config.environment())
   end
-end
-
----@return string[] cmd without the flag that makes it a server
-function M.binary()
-  return vim.tbl_filter(function(argument)
-    return argument ~= "--stdio"
-  end, config.options.cmd)
 end
 
 ---@type table<string, predict-lsp.Subcommand>
@@ -91,7 +81,12 @@ M.subcommands = {
     elseif not server.client() then
       return server.tell(server.problem or "this buffer is not a chat, and the server starts with the first one")
     end
-    server.ask("predict/status", document and { uri = document.uri } or vim.empty_dict(), function(now)
+    local params = document and { uri = document.uri } or vim.empty_dict()
+    if document and document.buf == api.nvim_get_current_buf() and not suggestion.current(document.buf) then
+      local at = spot.typing_place()
+      params.position = document:position(at.row, at.col)
+    end
+    server.ask("predict/status", params, function(now)
       now.message = document and now.message or not document and "this buffer is not a chat" or nil
       server.tell(table.concat(status.report(now), "\n"))
     end)
@@ -113,6 +108,7 @@ M.subcommands = {
   detach = function()
     require("predict-lsp").detach(0)
   end,
+  setup = offers.make,
   import = in_terminal("import"),
   stats = in_terminal("stats"),
   doctor = in_terminal("doctor"),
@@ -120,10 +116,7 @@ M.subcommands = {
     vim.cmd.split({ vim.fn.fnameescape(vim.lsp.log.get_filename()), mods = { tab = vim.fn.tabpagenr() } })
     vim.cmd.normal({ "G", bang = true })
   end,
-  restart = function()
-    server.stop()
-    server.start()
-  end,
+  restart = server.restart,
 }
 
 ---@return string[]

@@ -1,15 +1,17 @@
 -- The options given to setup(), and how the server's settings reach it.
+local kept = require("predict-lsp.kept")
+
 local M = {}
 
----@alias predict-lsp.Action "accept"|"accept_at_end"|"accept_word"|"next"|"dismiss"
+---@alias predict-lsp.Action "accept"|"accept_at_end"|"accept_word"|"next"|"dismiss"|"follow_ups"
 
 ---@class predict-lsp.Config
 ---@field cmd string[] the server and its arguments
 ---@field settings table<string, any> the server's settings, under their names in config.toml
----@field keys table<predict-lsp.Action, string|string[]|false> mapped only while ghost text shows
+---@field keys table<predict-lsp.Action, string|string[]|false> mapped only in chats, and most only while ghost text shows
 ---@field filetypes table<string, boolean> true also attaches a filetype, false never does
 ---@field files string[] globs for more files to attach, matched against the name and the path
----@field hint boolean name the accept key until it has been used a few times
+---@field hint boolean name the keys until they have been used, and mention set-up once
 
 ---@class (partial) predict-lsp.Options: predict-lsp.Config
 
@@ -23,6 +25,7 @@ local defaults = {
     accept_word = { "<C-Right>", "<M-Right>" },
     next = "<M-]>",
     dismiss = "<C-]>",
+    follow_ups = "<M-\\>",
   },
   filetypes = {},
   files = {},
@@ -102,14 +105,24 @@ function M.editor_settings()
   return settings
 end
 
----@return table<string, string>
-function M.environment()
+---@return table<string, string> environment for the settings given to setup()
+function M.own_environment()
   local environment = vim.empty_dict()
   for key, value in pairs(M.options.settings) do
     -- An empty table could be a list or a map, and either way it is the default.
     if not vim.list_contains(editor_keys, key) and not vim.deep_equal(value, {}) then
       environment["PREDICT_LSP_" .. key:upper()] = type(value) == "string" and value or vim.json.encode(value)
     end
+  end
+  return environment
+end
+
+---@return table<string, string> environment the same, and the adapter that the user agreed to lend
+function M.environment()
+  local environment, lent = M.own_environment(), kept.get("lend")
+  if lent ~= "" and not M.options.settings.model then
+    environment.PREDICT_LSP_PROVIDER, environment.PREDICT_LSP_MODEL = "editor", lent
+    environment.PREDICT_LSP_ALLOW_REMOTE = "true"
   end
   return environment
 end

@@ -4,6 +4,7 @@ local edit = require("predict-lsp.edit")
 local prompt = require("predict-lsp.prompt")
 local server = require("predict-lsp.server")
 local status = require("predict-lsp.status")
+local suggestion = require("predict-lsp.suggestion")
 
 local api = vim.api
 
@@ -40,7 +41,9 @@ end
 
 ---@param document predict-lsp.Document
 function M.start(document)
-  server.ask("workspace/executeCommand", { command = "predict-lsp.draft", arguments = { document.uri } }, function()
+  local _, shown = suggestion.current(document.buf)
+  local arguments = { document.uri, shown and shown.id }
+  server.ask("workspace/executeCommand", { command = "predict-lsp.draft", arguments = arguments }, function()
     status.fetch(document)
   end)
 end
@@ -53,9 +56,10 @@ function M.preview(document)
     end
     local buf = api.nvim_create_buf(false, true)
     api.nvim_buf_set_lines(buf, 0, -1, true, vim.split(draft.diff, "\r?\n", { trimempty = true }))
-    vim.b[buf].predict_lsp_chat = document.buf
+    vim.b[buf].predict_lsp_chat, vim.b[buf].predict_lsp_draft = document.buf, draft.draft
     local win = api.nvim_open_win(buf, true, { split = "below", win = -1 })
-    vim.wo[win][0].winbar = draft.label:gsub("%%", "%%%%") .. "%=:PredictLsp apply, or q to close"
+    local title = vim.fn.strtrans(('"%s"'):format(draft.prompt)):gsub("%%", "%%%%")
+    vim.wo[win][0].winbar = title .. " %<" .. draft.label:gsub("%%", "%%%%") .. "%= :PredictLsp apply, or q to close"
     vim.bo[buf].filetype, vim.bo[buf].bufhidden, vim.bo[buf].modifiable = "diff", "wipe", false
     vim.keymap.set("n", "q", "<Cmd>close<CR>", { buffer = buf, nowait = true })
   end)
@@ -64,7 +68,12 @@ end
 ---@param document predict-lsp.Document
 function M.apply(document)
   local preview = vim.b.predict_lsp_chat and api.nvim_get_current_buf()
-  local params = { command = "predict-lsp.applyDraft", arguments = { document.uri } }
+  -- The draft that is being looked at: the preview's, or else the one that the chat's note describes.
+  local seen = vim.b.predict_lsp_draft or vim.tbl_get(status.latest, document, "ahead", "draft")
+  if not seen then
+    return server.warn("there is no finished draft")
+  end
+  local params = { command = "predict-lsp.applyDraft", arguments = { document.uri, seen } }
   request_with_buffers(document, "workspace/executeCommand", params, function(err, result)
     if err then
       return server.warn(err.message)

@@ -3,7 +3,9 @@ local attach = require("predict-lsp.attach")
 local documents = require("predict-lsp.document")
 local edit = require("predict-lsp.edit")
 local keys = require("predict-lsp.keys")
+local lend = require("predict-lsp.lend")
 local menus = require("predict-lsp.menus")
+local offers = require("predict-lsp.offers")
 local server = require("predict-lsp.server")
 local status = require("predict-lsp.status")
 local suggestion = require("predict-lsp.suggestion")
@@ -52,6 +54,7 @@ local function listen_to_server()
       end),
       ["predict/outcome"] = server_event("PredictLspOutcome"),
       ["workspace/applyEdit"] = edit.apply,
+      ["predict/complete"] = lend.complete,
     },
   })
 end
@@ -99,6 +102,12 @@ end
 
 function M.listen()
   documents.on_change = suggestion.changed
+  status.on_change = function(buf)
+    suggestion.render(buf)
+    if status.is_on(buf) then
+      offers.mention_once()
+    end
+  end
   listen_to_server()
   listen_to_editor()
 end

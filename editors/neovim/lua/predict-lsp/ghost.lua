@@ -58,6 +58,14 @@ function M.clear(buf)
   api.nvim_buf_clear_namespace(buf, note_namespace, 0, -1)
 end
 
+---@param buf integer
+---@param row integer
+---@param note string
+function M.note(buf, row, note)
+  local virt_text = { { " " .. note, "PredictLspNote" } }
+  api.nvim_buf_set_extmark(buf, note_namespace, row, 0, { virt_text = virt_text, hl_mode = "combine" })
+end
+
 ---@param win integer
 ---@param ghost predict-lsp.Ghost
 ---@param note string shown after the text, and never inserted
@@ -77,13 +85,12 @@ function M.draw(win, ghost, note)
     return { { text, "PredictLspGhost" } }
   end, rows)
   local inline = table.remove(chunks, 1)
-  local note_chunk = { " " .. note, "PredictLspNote" }
 
   M.clear(buf)
   if note ~= "" and #chunks > 0 then
-    table.insert(chunks[#chunks], note_chunk)
+    table.insert(chunks[#chunks], { " " .. note, "PredictLspNote" })
   elseif note ~= "" then
-    api.nvim_buf_set_extmark(buf, note_namespace, row, 0, { virt_text = { note_chunk }, hl_mode = "combine" })
+    M.note(buf, row, note)
   end
   api.nvim_buf_set_extmark(buf, namespace, row, ghost.col, {
     virt_text = inline,

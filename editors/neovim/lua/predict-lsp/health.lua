@@ -1,7 +1,7 @@
 -- :checkhealth predict-lsp
-local commands = require("predict-lsp.commands")
 local config = require("predict-lsp.config")
 local documents = require("predict-lsp.document")
+local program = require("predict-lsp.program")
 local server = require("predict-lsp.server")
 local status = require("predict-lsp.status")
 
@@ -13,7 +13,7 @@ local patience_ms = 10000
 
 ---@return boolean
 local function check_binary()
-  local cmd = commands.binary()
+  local cmd = program.command({ "--version" })
   if vim.fn.executable(cmd[1]) == 0 then
     health.error(("Cannot run %q"):format(cmd[1]), {
       "Build it in a clone: go build -o predict-lsp ./cmd/predict-lsp",
@@ -23,7 +23,7 @@ local function check_binary()
   end
   local path = vim.fn.exepath(cmd[1])
   local ran, result = pcall(function()
-    return vim.system(vim.list_extend(cmd, { "--version" }), { text = true }):wait(patience_ms)
+    return vim.system(cmd, { text = true }):wait(patience_ms)
   end)
   if not ran or result.code ~= 0 then
     health.error(("%s --version failed: %s"):format(path, ran and result.stderr or result))

@@ -19,7 +19,7 @@ local function define_keys()
   local plugs = {
     accept = actions.accept,
     ["accept-word"] = actions.accept_word,
-    next = actions.next,
+    next = actions.next_or_suggest,
     dismiss = actions.dismiss,
     suggest = subcommands.suggest,
     ["follow-ups"] = subcommands["follow-ups"],
@@ -34,6 +34,7 @@ local function define_keys()
   for action in pairs(require("predict-lsp.config").options.keys) do
     keys.actions[action] = actions[action]
   end
+  keys.actions.next = actions.next_or_suggest
 end
 
 ---Starts suggesting, in buffers that are already open too. Calling it again replaces the options.

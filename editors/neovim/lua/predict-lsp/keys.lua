@@ -5,13 +5,14 @@ local api = vim.api
 
 local M = {}
 
----Each returns whether there was ghost text to act on.
+---Each returns whether there was anything to act on.
 ---@type table<predict-lsp.Action, fun(): boolean>
 M.actions = {}
 
 ---@class predict-lsp.Loan
 ---@field buf integer
 ---@field mode string
+---@field showing boolean there was ghost text
 ---@field key string
 ---@field callback function ours
 ---@field owner table the mapping that had the key, as maparg() gives it; empty when there was none
@@ -73,24 +74,30 @@ local function pass_on(loan)
   api.nvim_feedkeys(vim.keycode(keys), flags, false)
 end
 
----Takes the keys in the current buffer.
+-- These mean something with no ghost text too, and unmapped they would leave Insert mode, as Alt does.
+local standing = { next = true, follow_ups = true }
+
+---Takes the keys in the current buffer. With no ghost text, that is only the standing ones which nobody else has.
 ---@param mode "i"|"n"
-function M.borrow(mode)
-  local buf = api.nvim_get_current_buf()
-  if loans[1] and loans[1].buf == buf and loans[1].mode == mode and vim.iter(loans):all(is_on_top) then
+---@param showing boolean
+function M.borrow(mode, showing)
+  local buf, last = api.nvim_get_current_buf(), loans[1]
+  if last and last.buf == buf and last.mode == mode and last.showing == showing and vim.iter(loans):all(is_on_top) then
     return
   end
   M.give_back()
   for action, run in pairs(M.actions) do
     for _, key in ipairs(config.keys(action)) do
-      local loan = { buf = buf, mode = mode, key = key, owner = mapping(key, mode) }
+      local loan = { buf = buf, mode = mode, showing = showing, key = key, owner = mapping(key, mode) }
       loan.callback = function()
         if not run() then
           pass_on(loan)
         end
       end
-      vim.keymap.set(mode, key, loan.callback, { buffer = buf, nowait = true, desc = "predict-lsp: " .. action })
-      table.insert(loans, 1, loan)
+      if showing or standing[action] and not next(loan.owner) then
+        vim.keymap.set(mode, key, loan.callback, { buffer = buf, nowait = true, desc = "predict-lsp: " .. action })
+        table.insert(loans, 1, loan)
+      end
     end
   end
 end

@@ -78,7 +78,7 @@ function M.start()
     cmd_env = config.environment(),
     root_dir = vim.fn.getcwd(),
     init_options = config.editor_settings(),
-    capabilities = { experimental = { predict = { events = true } } },
+    capabilities = { experimental = { predict = { events = true, model = true } } },
     handlers = listener.handlers,
     exit_timeout = 2000,
     before_init = function(params)
@@ -108,6 +108,11 @@ function M.stop()
     stopping:stop()
     listener.gone()
   end
+end
+
+function M.restart()
+  M.stop()
+  M.start()
 end
 
 ---@return vim.lsp.Client? client once it is ready for documents

@@ -23,6 +23,15 @@ function M.cursor(win)
   return { row = cursor[1] - 1, col = cursor[2] }
 end
 
+---@return predict-lsp.Spot spot the cursor, which outside Insert mode counts as being after its character
+function M.typing_place()
+  local at = M.cursor(0)
+  if not api.nvim_get_mode().mode:find("^n?[iR]") then
+    at.col = at.col + #vim.fn.strcharpart(api.nvim_get_current_line():sub(at.col + 1), 0, 1, 1)
+  end
+  return at
+end
+
 ---@param buf integer
 ---@param row integer
 ---@return predict-lsp.Spot

@@ -8,6 +8,7 @@ local M = {}
 ---@field state string
 ---@field label string
 ---@field note? string
+---@field draft? string the id of a finished draft
 
 ---@class predict-lsp.Status
 ---@field state "on"|"off"|"incognito"
@@ -16,12 +17,31 @@ local M = {}
 ---@field host? string
 ---@field transcript? string
 ---@field message? string
+---@field reason? string
 ---@field model? string
+---@field modelFailure? {reason: string, message: string}
 ---@field memory? string
 ---@field ahead? predict-lsp.Ahead
 
 ---@type table<predict-lsp.Document, predict-lsp.Status>
 M.latest = setmetatable({}, { __mode = "k" })
+
+---Hears that a buffer's status line has changed, as when it turns out to be a chat.
+---@type fun(buf: integer)
+M.on_change = function() end
+
+---@param buf integer
+---@return boolean
+function M.is_chat(buf)
+  local status = M.latest[documents.attached[buf]]
+  return status ~= nil and status.chat and status.state ~= "off"
+end
+
+---@param buf integer
+---@return boolean on it is a chat, and not incognito
+function M.is_on(buf)
+  return M.is_chat(buf) and M.latest[documents.attached[buf]].state == "on"
+end
 
 ---@param document predict-lsp.Document
 ---@param callback? fun(status: predict-lsp.Status) not called if the document has closed by then
@@ -38,6 +58,7 @@ function M.fetch(document, callback)
     M.latest[document] = status
     if M.line(document.buf) ~= before then
       vim.cmd.redrawstatus({ bang = true })
+      M.on_change(document.buf)
     end
     if callback then
       callback(status)
@@ -54,7 +75,7 @@ function M.line(buf)
   elseif not server.client() then
     return "predict: stopped"
   end
-  local label = vim.tbl_get(status, "ahead", "label") or ""
+  local label = status.modelFailure and "no model" or vim.tbl_get(status, "ahead", "label") or ""
   return "predict: " .. (status.state == "on" and label ~= "" and label or status.state)
 end
 

@@ -24,6 +24,7 @@ local invoked, automatic = 1, 2
 ---@field asked? table the latest question; an answer to any other is dropped
 ---@field last_shown? predict-lsp.Item
 ---@field announced? {id: string, ahead: predict-lsp.Ahead?} the server's prediction for the empty prompt
+---@field silent_row? integer an empty prompt that has no suggestion, where follow-ups are hinted at
 ---@field dismissed_at? integer a changedtick
 ---@field scheduled? boolean
 
@@ -68,20 +69,25 @@ function M.render(buf)
   end
   local state, win = states[buf], ghost.window(buf)
   local text, item = M.current(buf)
+  local showing = text ~= nil and win ~= nil
+  if buf == api.nvim_get_current_buf() and (showing or status.is_chat(buf)) then
+    keys.borrow(spot.inserting(buf) and "i" or "n", showing)
+  elseif keys.borrowed_in() == buf then
+    keys.give_back()
+  end
+  local follow_ups = status.is_on(buf) and hint.follow_ups() or nil
   if not (text and item and win) then
     ghost.clear(buf)
-    if keys.borrowed_in() == buf then
-      keys.give_back()
+    if follow_ups and state.silent_row and state.silent_row < api.nvim_buf_line_count(buf) then
+      ghost.note(buf, state.silent_row, follow_ups)
     end
     return
   end
   local ahead = state.announced and state.announced.id == item.id and state.announced.ahead
   local notes = { ahead and ahead.label ~= "" and ahead.label or nil }
-  notes[#notes + 1] = hint.text()
+  notes[#notes + 1] = hint.accept()
+  notes[#notes + 1] = text.col == 0 and follow_ups or nil
   ghost.draw(win, text, table.concat(notes, " · "))
-  if buf == api.nvim_get_current_buf() then
-    keys.borrow(spot.inserting(buf) and "i" or "n")
-  end
   if not state.last_shown or state.last_shown.id ~= item.id then
     server.notify("predict/feedback", { id = item.id, action = "shown" })
   end
@@ -105,6 +111,28 @@ local function keep_shown_first(buf, at, items)
   if shown and at.row == state.at.row and at.col >= state.at.col then
     table.insert(items, 1, shown)
   end
+end
+
+---Someone who asked by hand hears that there is nothing, and an empty prompt points to the follow-ups.
+---@param document predict-lsp.Document
+---@param at predict-lsp.Spot
+---@param trigger integer
+local function explain_silence(document, at, trigger)
+  local state = state_of(document.buf)
+  local asked = state.asked
+  if trigger == automatic and not (hint.follow_ups() and at.col == 0) then
+    return
+  end
+  status.fetch(document, function(now)
+    if state.asked ~= asked or not now.prompt or M.current(document.buf) then
+      return
+    elseif trigger == invoked then
+      server.tell("nothing to suggest here")
+    end
+    local empty = vim.deep_equal(now.prompt.start, now.prompt["end"]) and now.reason ~= "busy"
+    state.silent_row = empty and at.row >= document:locate(now.prompt.start) and at.row or nil
+    M.render(document.buf)
+  end)
 end
 
 ---@param document predict-lsp.Document
@@ -136,6 +164,9 @@ local function request(document, at, trigger, otherwise)
     end
     state.items, state.at = items, at
     M.render(buf)
+    if #items == 0 then
+      explain_silence(document, at, trigger)
+    end
     if #items == 0 and otherwise then
       otherwise()
     elseif #items > 0 and not vim.tbl_get(status.latest, document, "chat") then
@@ -204,7 +235,7 @@ end
 ---@param row? integer the one row that changed; what is shown may still fit if it is the prompt's
 function M.changed(buf, row)
   local state = state_of(buf)
-  state.asked = nil
+  state.asked, state.silent_row = nil, nil
   if not (state.at and row == state.at.row) then
     state.items = {}
   end

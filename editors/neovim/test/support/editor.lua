@@ -14,6 +14,7 @@ function Editor.new()
   vim.fn.mkdir(home .. "/project", "p")
   home = vim.uv.fs_realpath(home)
   local self = setmetatable({ home = home, project = home .. "/project" }, Editor)
+  self:write(home .. "/.local/state/nvim/predict-lsp-offered", { "yes" })
   self:launch()
   return self
 end

@@ -25,6 +25,9 @@ function Model:serve()
     if not head or #body < tonumber(head:lower():match("content%-length: (%d+)") or 0) then
       return
     end
+    if not head:find("^POST /v1/") then
+      return connection:write("HTTP/1.1 404 Not Found\r\nConnection: close\r\nContent-Length: 0\r\n\r\n")
+    end
     table.insert(self.requests, body)
     if self.held then
       table.insert(self.held, { connection, body })
