@@ -71,7 +71,8 @@ function M.apply(document)
   -- The draft that is being looked at: the preview's, or else the one that the chat's note describes.
   local seen = vim.b.predict_lsp_draft or vim.tbl_get(status.latest, document, "ahead", "draft")
   if not seen then
-    return server.warn("there is no finished draft")
+    server.warn("there is no finished draft")
+    return
   end
   local params = { command = "predict-lsp.applyDraft", arguments = { document.uri, seen } }
   request_with_buffers(document, "workspace/executeCommand", params, function(err, result)

@@ -100,14 +100,17 @@ local function listen_to_editor()
   on("ColorScheme", define_highlights)
 end
 
+---@param buf integer
+local function status_changed(buf)
+  suggestion.render(buf)
+  if status.is_on(buf) then
+    offers.mention_once()
+  end
+end
+
 function M.listen()
   documents.on_change = suggestion.changed
-  status.on_change = function(buf)
-    suggestion.render(buf)
-    if status.is_on(buf) then
-      offers.mention_once()
-    end
-  end
+  status.on_change = status_changed
   listen_to_server()
   listen_to_editor()
 end

@@ -24,7 +24,8 @@ end
 function M.in_terminal(arguments, env, ended)
   local cmd = M.command(arguments)
   if vim.fn.executable(cmd[1]) == 0 then
-    return server.warn(("cannot run %q. See :checkhealth predict-lsp"):format(cmd[1]))
+    server.warn(("cannot run %q. See :checkhealth predict-lsp"):format(cmd[1]))
+    return
   end
   api.nvim_open_win(api.nvim_create_buf(false, true), true, { split = "below", win = -1 })
   vim.fn.jobstart(cmd, {
