@@ -55,7 +55,7 @@ func (b *Box) advance(next chat.Conversation, sent []int) {
 	s := b.scene(key, sent)
 	if len(sent) > 0 {
 		th.sentAt = time.Now()
-		b.settled(next.ID, e.memory.Settle(s, &th.screen, last.guesses.Answered(), next.Turns[sent[0]].Content))
+		b.settled(next.ID, e.memory.Settle(s, &th.screen, last.guesses.Answered(), next.Turns[:sent[0]+1]))
 		if b.log == nil { // a prompt file's are learnt from its log
 			e.memory.Sent(s, sent, th.composer.SentAt())
 		}

@@ -16,8 +16,8 @@ func TestPredictListsFollowUpsAndKeepsNone(t *testing.T) {
 		t.Helper()
 		stdout, _, err := invoke(t, transcript, "predict", "-", "--follow-ups", "--json")
 		var result prediction
-		if err != nil || json.Unmarshal([]byte(stdout), &result) != nil || len(result.FollowUps) != 6 {
-			t.Fatalf("got %s, %v; want six follow-ups", stdout, err)
+		if err != nil || json.Unmarshal([]byte(stdout), &result) != nil || len(result.FollowUps) == 0 {
+			t.Fatalf("got %s, %v; want follow-ups", stdout, err)
 		}
 		return result.FollowUps[0].Text
 	}

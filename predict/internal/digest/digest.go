@@ -2,14 +2,15 @@
 package digest
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/clipperhouse/uax29/v2/sentences"
-
 	"predict-lsp/context/chat"
+	"predict-lsp/context/reply"
+	"predict-lsp/context/text"
 	"predict-lsp/predict/internal/candidate"
 )
 
@@ -20,7 +21,6 @@ const (
 	longestLine = 160 // characters of a goal, a result or a gap
 	mostGaps    = 5
 	mostFiles   = 3
-	readOfReply = 4000 // bytes at each end of a reply
 )
 
 // Pasted stands for a prompt too long to have been typed, which is not memorised.
@@ -29,53 +29,67 @@ const Pasted = "[pasted text]"
 // Of returns a digest for each of the last [Kept] prompts, oldest first. A prompt with no reply yet has no result.
 func Of(turns []chat.Turn) []candidate.Digest {
 	var digests []candidate.Digest
-	var reply chat.Turn
+	var answer chat.Turn
 	for _, turn := range slices.Backward(turns) {
 		if turn.Role == chat.Assistant {
-			if reply.Role == "" {
-				reply = turn
+			if answer.Role == "" {
+				answer = turn
 			}
 			continue
 		}
-		if digests = append(digests, exchange(turn.Content, reply)); len(digests) == Kept {
+		if digests = append(digests, exchange(turn.Content, answer)); len(digests) == Kept {
 			break
 		}
-		reply = chat.Turn{}
+		answer = chat.Turn{}
 	}
 	slices.Reverse(digests)
 	return digests
 }
 
-func exchange(prompt string, reply chat.Turn) candidate.Digest {
-	said := sentencesOf(ends(reply.Content))
-	summary := candidate.Digest{Prompt: Pasted, Result: result(reply, said), Gaps: gaps(reply, said)}
+func exchange(prompt string, answer chat.Turn) candidate.Digest {
+	reading := reply.Skim(answer)
+	summary := candidate.Digest{Prompt: Pasted, Result: result(answer, reading), Gaps: gaps(reading)}
 	if prompt = strings.TrimSpace(prompt); utf8.RuneCountInString(prompt) <= candidate.LongestTyped {
-		summary.Prompt = prompt
-		summary.Goal = goal(sentencesOf(prompt))
+		summary.Prompt, summary.Goal = prompt, goal(prompt)
 	}
 	return summary
 }
 
-// goal is the sentence that asks for something, or else the first.
-func goal(said []string) string {
-	if len(said) == 0 {
-		return ""
+var (
+	courtesies = text.NewList("prompt.courtesy")
+	requests   = text.NewList("prompt.request")
+	verbs      = text.NewList("reply.verb")
+)
+
+// goal is the sentence that asks for something, or else the first, without its courtesies.
+func goal(prompt string) string {
+	var first string
+	for line := range strings.Lines(prompt) {
+		for _, sentence := range reply.Split(line) {
+			request := sentence
+			for rest, ok := courtesies.Opens(request); ok && reply.TrimStop(rest) != ""; rest, ok = courtesies.Opens(request) {
+				request = strings.TrimLeft(rest, " ,!")
+			}
+			request = shorten(strings.TrimRight(request, ".。"))
+			if _, orders := verbs.Opens(request); orders || requests.In(sentence) {
+				return request
+			}
+			first = cmp.Or(first, request)
+		}
 	}
-	chosen := said[max(0, slices.IndexFunc(said, asks.in))]
-	return shorten(strings.TrimRight(courtesy().ReplaceAllString(chosen, ""), ".。"))
+	return first
 }
 
-// result is how the reply ended, the sentence that reports work done or else the first, and the files edited.
-func result(reply chat.Turn, said []string) string {
-	var parts []string
-	if reply.Status != "" {
-		parts = append(parts, "("+string(reply.Status)+")")
+// result is how the reply ended, its summary, and the files edited.
+func result(answer chat.Turn, reading reply.Reading) string {
+	var parts, names []string
+	if answer.Status != "" {
+		parts = append(parts, "("+string(answer.Status)+")")
 	}
-	if len(said) > 0 {
-		parts = append(parts, shorten(said[max(0, slices.IndexFunc(said, reportsWork.in))]))
+	if reading.Summary != "" {
+		parts = append(parts, shorten(reading.Summary))
 	}
-	var names []string
-	for _, file := range reply.Files[:min(len(reply.Files), mostFiles)] {
+	for _, file := range answer.Files[:min(len(answer.Files), mostFiles)] {
 		names = append(names, path.Base(strings.ReplaceAll(file, `\`, "/")))
 	}
 	if len(names) > 0 {
@@ -84,61 +98,20 @@ func result(reply chat.Turn, said []string) string {
 	return strings.Join(parts, " ")
 }
 
-// gaps are the open to-dos, what the reply admits is missing, and the question it ends on.
-func gaps(reply chat.Turn, said []string) []string {
-	open := slices.Clone(reply.Todos)
-	for i, sentence := range said {
-		isLastQuestion := i == len(said)-1 && (strings.HasSuffix(sentence, "?") || strings.HasSuffix(sentence, "？"))
-		if task, unticked := strings.CutPrefix(sentence, "[ ] "); unticked || isLastQuestion || admitsGap.in(sentence) {
-			open = append(open, task)
+// gaps are the open to-dos, what is broken or missing, and the question that waits for an answer.
+func gaps(reading reply.Reading) (distinct []string) {
+	var todos []string
+	for _, step := range reading.Steps {
+		if step.Kind == reply.Todo {
+			todos = append(todos, step.Text)
 		}
 	}
-	var distinct []string
-	for _, gap := range open {
-		if gap = shorten(gap); len(distinct) < mostGaps && !slices.Contains(distinct, gap) {
+	for _, gap := range slices.Concat(todos, reading.Failures, reading.Gaps, []string{reading.Question}) {
+		if gap = shorten(gap); gap != "" && len(distinct) < mostGaps && !slices.Contains(distinct, gap) {
 			distinct = append(distinct, gap)
 		}
 	}
 	return distinct
-}
-
-// ends drops the middle of a long reply's prose.
-func ends(reply string) string {
-	prose := withoutCode(reply)
-	if len(prose) <= 2*readOfReply {
-		return prose
-	}
-	head := prose[:strings.LastIndexAny(prose[:readOfReply], " \n")+1]
-	_, tail, _ := strings.Cut(prose[len(prose)-readOfReply:], "\n")
-	return head + "\n" + tail
-}
-
-func withoutCode(text string) string {
-	var prose strings.Builder
-	inCode := false
-	for line := range strings.Lines(text) {
-		if strings.HasPrefix(strings.TrimSpace(line), "```") {
-			inCode = !inCode
-		} else if !inCode {
-			prose.WriteString(line)
-		}
-	}
-	return prose.String()
-}
-
-func sentencesOf(text string) []string {
-	var said []string
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		if line == "" || line[0] == '#' || line[0] == '|' {
-			continue
-		}
-		parts := sentences.FromString(strings.ReplaceAll(bullet().ReplaceAllString(line, ""), "**", ""))
-		for parts.Next() {
-			said = append(said, strings.TrimSpace(parts.Value()))
-		}
-	}
-	return said
 }
 
 func shorten(line string) string {

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"predict-lsp/context/reply"
 )
 
 const (
@@ -55,7 +57,7 @@ func Parse(text string) Answer {
 			entry = fieldsOf(entry).first("command", "name", "text")
 		}
 		if name, _, _ := strings.Cut(stringOf(entry), " "); name != "" {
-			answer.Commands = append(answer.Commands, trimStop(name))
+			answer.Commands = append(answer.Commands, reply.TrimStop(name))
 		}
 	}
 	if harm, err := strconv.ParseFloat(fields["harm"].String(), 64); err == nil && harm >= 0 && harm <= mostHarm {

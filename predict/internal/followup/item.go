@@ -8,6 +8,7 @@ import (
 
 	"github.com/sahilm/fuzzy"
 
+	"predict-lsp/context/text"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/guard"
 	"predict-lsp/predict/internal/similar"
@@ -38,11 +39,11 @@ type Vetter struct {
 	Commands Commands
 }
 
-// FollowUps returns the model's items that pass, made up to Listed with those of the patterns, and how many are the model's.
-func (v Vetter) FollowUps(proposed, patterns []Item) (items []Item, fromModel int) {
+// FollowUps returns the model's items that pass, followed by the offline ones up to Listed, and how many are the model's.
+func (v Vetter) FollowUps(proposed, offline []Item) (items []Item, fromModel int) {
 	items = v.extend(nil, proposed, candidate.Model, Listed)
 	fromModel = len(items)
-	return numbered(v.extend(items, patterns, candidate.Local, Listed)), fromModel
+	return numbered(v.extend(items, offline, candidate.Local, Listed)), fromModel
 }
 
 // Topics returns the first few that are fit to be shown and sent.
@@ -77,7 +78,8 @@ func (v Vetter) extend(items, more []Item, source candidate.Source, most int) []
 			break
 		}
 		item = v.Commands.check(item)
-		if countWords(item.Text) < fewestWords || source == candidate.Model && isGeneric(item.Text) {
+		isOwnCommand := source == candidate.Local && item.Command != ""
+		if text.CountWords(item.Text) < fewestWords && !isOwnCommand || source == candidate.Model && isGeneric(item.Text) {
 			continue
 		}
 		if v.Guard.CheckFollowUp(candidate.Candidate{Text: item.Text, Source: source}) != "" || Holds(items, item.Text) {
@@ -91,8 +93,8 @@ func (v Vetter) extend(items, more []Item, source candidate.Source, most int) []
 	return items
 }
 
-func (v Vetter) harmless(text string) bool {
-	return v.Guard.CheckFollowUp(candidate.Candidate{Text: text, Source: candidate.Local}) == ""
+func (v Vetter) harmless(prompt string) bool {
+	return v.Guard.CheckFollowUp(candidate.Candidate{Text: prompt, Source: candidate.Local}) == ""
 }
 
 // Holds reports whether one of items says the same as text.

@@ -1,6 +1,7 @@
 package followup
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"math/rand/v2"
@@ -8,10 +9,12 @@ import (
 	"slices"
 	"time"
 
+	"predict-lsp/context/text"
 	"predict-lsp/predict/internal/ask"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/guard"
 	"predict-lsp/predict/internal/memory"
+	"predict-lsp/predict/internal/nextstep"
 	"predict-lsp/predict/internal/scene"
 	"predict-lsp/predict/internal/session"
 	"predict-lsp/predict/internal/store"
@@ -186,22 +189,33 @@ func (l *Listing) followUps(c *call) List {
 		answer = c.answer
 	}
 	vetter := Vetter{Guard: s.Guard(), Commands: l.shelf.commands}
-	items, fromModel := vetter.FollowUps(answer.FollowUps, Patterns(s.Shared.Last(patternTurns), s.Changes()))
+	items, fromModel := vetter.FollowUps(answer.FollowUps, l.offline(nextstep.LanguageOf(s.Turns)))
 	list := listOf(items, fromModel)
 	list.Summary, list.Harm, list.Topics, list.Commands = answer.Summary, answer.Harm, vetter.Topics(answer.Topics), vetter.WorthKnowing(answer.Commands)
 	if c != nil && fromModel == 0 && s.Settings.Model != "" {
 		why := c.whyUnused()
 		list.Reason, list.Message = why.Reason, why.Message
+	} else if len(items) == 0 {
+		list.Reason, list.Message = "nothing-next", "Neither the reply nor the state of the work points to a next step."
 	}
 	return list
+}
+
+func (l *Listing) offline(language *text.Language) []Item {
+	s := l.turn.Scene
+	return Offline{Guesses: l.desk.Memory.Reader().Next(s), Turns: s.Turns, Reading: s.Reply(), Changes: s.Changes(), Language: language}.Items()
 }
 
 func (l *Listing) starters() List {
 	s, known := l.turn.Scene, l.desk.Memory
 	openers := slices.DeleteFunc(known.Openers(s.Root, s.Host, mostOpeners), func(text string) bool { return known.Habit(text, s.Root) < usualFrom })
+	language := text.Spoken(openers, nil)
+	if tag, known := tagOf(l.desk.Locale); known {
+		language = cmp.Or(text.ByTag(baseOf(tag)), text.English())
+	}
 	vetter := starterVetter(s, l.shelf.commands)
 	list := listOf(vetter.NewChat(NewChat{
-		Pool: Ranked(l.shelf.pool, s.Changes(), time.Now()), Changes: s.Changes(), Openers: openers, Locale: l.desk.Locale, Seed: l.seed,
+		Pool: Ranked(l.shelf.pool, s.Changes(), time.Now()), Offline: l.offline(language), Openers: openers, Seed: l.seed,
 	}))
 	list.Starters, list.Topics = true, vetter.Topics(l.shelf.topics)
 	return list

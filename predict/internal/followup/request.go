@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/language"
 
 	"predict-lsp/context/brief"
+	"predict-lsp/context/text"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/model"
 	"predict-lsp/predict/internal/privacy"
@@ -78,7 +79,7 @@ func languageName(locale string) string {
 	if !known {
 		return "the language that the user writes in"
 	}
-	if p := phrasebooks()[baseOf(tag)]; p != nil {
+	if p := text.ByTag(baseOf(tag)); p != nil {
 		return fmt.Sprintf("%s (%s)", p.Name, tag)
 	}
 	return "the language with the tag " + tag.String()

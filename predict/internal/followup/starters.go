@@ -9,9 +9,9 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"predict-lsp/context/text"
 	"predict-lsp/files"
 	"predict-lsp/predict/internal/candidate"
-	"predict-lsp/predict/internal/guard"
 	"predict-lsp/predict/internal/rank"
 	"predict-lsp/predict/internal/similar"
 )
@@ -48,7 +48,7 @@ func (s Starter) Evidence(changes []files.Change, now time.Time) rank.Agreement 
 	if now.Sub(s.Made) < freshFor {
 		twentieths += 4
 	}
-	if slices.ContainsFunc(filesOf(changes, nil), func(f file) bool { return strings.Contains(s.Text, path.Base(f.name)) }) {
+	if slices.ContainsFunc(changes, func(c files.Change) bool { return isWork(c) && strings.Contains(s.Text, path.Base(c.Path)) }) {
 		twentieths += 2
 	}
 	return rank.Agreement{Votes: twentieths, Samples: 19}
@@ -66,10 +66,9 @@ func Ranked(pool []Starter, changes []files.Change, now time.Time) []Starter {
 // A NewChat is what the list for an empty chat is made from.
 type NewChat struct {
 	Pool    []Starter // likeliest first
-	Changes []files.Change
+	Offline []Item
 	Openers []string // the person's usual ones
-	Locale  string
-	Seed    uint64 // of the shuffle, which must not change while the list is being filtered
+	Seed    uint64   // of the shuffle, which must not change while the list is being filtered
 }
 
 // NewChat returns up to ten starters, shuffled, and how many are from the pool. The likeliest is always there.
@@ -86,7 +85,7 @@ func (v Vetter) NewChat(c NewChat) (items []Item, fromModel int) {
 		shuffle(pool[1:])
 	}
 	openers := v.openers(c.Openers)
-	onChanges := v.extend(nil, c.onChanges(), candidate.Local, listedStarters)
+	onChanges := v.extend(nil, slices.DeleteFunc(c.Offline, needsConversation), candidate.Local, listedStarters)
 	lead := min(len(openers), ownPlaces-1)
 	own := slices.Concat(openers[:lead], onChanges, openers[lead:])
 
@@ -102,27 +101,14 @@ func (v Vetter) NewChat(c NewChat) (items []Item, fromModel int) {
 }
 
 // openers may be short if they call a command, since they are the person's own words.
-func (v Vetter) openers(texts []string) []Item {
+func (v Vetter) openers(prompts []string) []Item {
 	var items []Item
-	for _, text := range texts {
-		command, _ := leadingCommand(text)
-		item := Item{Text: text, Title: titleOf(text), Category: categoryOf(text), Command: command}
-		if (command != "" || countWords(text) >= fewestWords) && !needsConversation(item) && v.harmless(text) {
+	for _, prompt := range prompts {
+		command, _ := leadingCommand(prompt)
+		item := Item{Text: prompt, Title: titleOf(prompt), Category: categoryOf(prompt), Command: command}
+		if (command != "" || text.CountWords(prompt) >= fewestWords) && !needsConversation(item) && v.harmless(prompt) {
 			items = append(items, item)
 		}
 	}
 	return items
-}
-
-func (c NewChat) onChanges() []Item {
-	changed := filesOf(c.Changes, nil)
-	if len(changed) == 0 {
-		return nil
-	}
-	tags := guard.Languages(strings.Join(c.Openers, "\n"))
-	if tag, known := tagOf(c.Locale); known {
-		tags = []string{baseOf(tag)}
-	}
-	r := reading{writer: firstBook(tags)}
-	return append([]Item{r.writer.say("finish", "extend", changed[0].name)}, r.onFiles(changed, true)...)
 }

@@ -38,9 +38,12 @@ func (r *Reader) proposeWhole(s *scene.Scene, q suggest.Query) suggest.Proposal 
 		return r.proposalOf(guesses, q.Typed)
 	}
 	proposal := r.proposalOf(guesses, q.Typed)
-	proposal.Least = guessFrom[s.Settings.Eagerness]
+	least := guessFrom[s.Settings.Eagerness]
+	if proposal.Least = least; guesses[0].Kind == nextstep.Pick && nextstep.Worth(guesses, guesses[0]) >= least {
+		proposal.Least = min(least, proposal.Entries[0].P)
+	}
 	proposal.Follows = func(i int) bool {
-		return guesses[i].P >= proposal.Least/2 || guesses[0].Kind == nextstep.Pick && guesses[i].Kind == nextstep.Pick
+		return guesses[i].P >= least/2 || guesses[0].Kind == nextstep.Pick && guesses[i].Kind == nextstep.Pick
 	}
 	return proposal
 }

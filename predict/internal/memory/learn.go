@@ -2,10 +2,14 @@ package memory
 
 import (
 	"strings"
+	"sync"
 	"time"
 
+	"predict-lsp/context/chat"
+	"predict-lsp/context/reply"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/cue"
+	"predict-lsp/predict/internal/nextstep"
 	"predict-lsp/predict/internal/privacy"
 	"predict-lsp/predict/internal/scene"
 	"predict-lsp/predict/internal/session"
@@ -58,10 +62,15 @@ func (m *Memory) Entered(root string) {
 	})
 }
 
-// Settle judges a screen's suggestions against the prompt that was sent, and learns from that. asked says that a model had answered.
-func (m *Memory) Settle(s *scene.Scene, screen *session.Screen, asked bool, sent string) []session.Verdict {
+// Settle judges a screen's suggestions against the prompt that ends upTo, and learns from that.
+// asked says that a model had answered.
+func (m *Memory) Settle(s *scene.Scene, screen *session.Screen, asked bool, upTo []chat.Turn) []session.Verdict {
+	sent, before := upTo[len(upTo)-1].Content, upTo[:len(upTo)-1]
+	answered := sync.OnceValue(func() reply.Reading { return reply.Last(before) })
 	fromModel, used := screen.Offered(candidate.Model) || asked, false
-	verdicts := screen.Settle(candidate.Asked(sent), m.Cut)
+	verdicts := screen.Settle(candidate.Asked(sent), m.Cut, func(suggested string) bool {
+		return nextstep.SameEffect(answered(), suggested, candidate.Asked(sent))
+	})
 	if s.Shared.Private() {
 		return verdicts
 	}

@@ -41,6 +41,9 @@ func (g *gathering) answers() {
 		e.flag("a-question", strings.ContainsAny(offer.Sentence, "?？"))
 		e.flag("to-ship", offered.acts&(commit|push|pullRequest|merge) != 0)
 		e.flag("to-fix", offered.first&(fix|implement) != 0)
+		e.flag("ends-the-reply", offer.Sentence == g.lastSentence())
+		e.flag("long", text.CountWords(offer.Action) > 12)
+		e.flag("one-of-several", len(r.Offers) > 1)
 		e.flag("to-go-on", offered.goesOn)
 		e.flag("among-options", len(r.Options) > 0)
 	}

@@ -117,7 +117,7 @@ func (g *gathering) chores() {
 	case failure != "":
 		g.add(Guess{Kind: Fix, Text: g.say("fix"), Subject: r.Failures[len(r.Failures)-1], usual: doing(fix)})
 	case r.Proposes && r.Asks == reply.Nothing:
-		g.add(Guess{Kind: Implement, Text: g.say("implement"), usual: func(past gist) bool { return past.first&(fix|implement) != 0 }})
+		g.add(Guess{Kind: Implement, Text: g.say("implement"), usual: func(past gist) bool { return past.first&(fix|implement) != 0 || past.assents() }})
 	}
 	if len(r.Failures) > 0 && !w.waiting.Has(reply.Commit) && g.person.wordsFor(doing(commit)) == "" {
 		return // broken work goes no further, unless that is how this person works

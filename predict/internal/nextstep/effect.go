@@ -105,7 +105,7 @@ func (e effect) matches(r *reply.Reading, sent effect) bool {
 	case e.acts&^(fix|implement) != 0 && e.first&(fix|implement) == 0:
 		return sent.does(e.acts)
 	case e.first != 0 && e.plain:
-		return sent.first&(fix|implement) != 0 && (!e.all || sent.all) || e.all && sent.all && sent.words <= e.words
+		return sent.first&(fix|implement) != 0 && (!e.all || sent.all) || sent.bare && !sent.goesOn && r.Asks == reply.Nothing && !e.all || e.all && sent.all && sent.words <= e.words
 	}
 	if step := e.step(r); step >= 0 {
 		return sent.step(r) == step || sent.bare && r.Asks == reply.Nothing && step == 0 && !r.CutShort &&

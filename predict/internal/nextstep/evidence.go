@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"strings"
 	"sync"
 
 	"predict-lsp/context/reply"
@@ -87,6 +88,11 @@ func (g *gathering) momentEvidence() evidence {
 	e.flag("after-commit", w.previous.acts&commit != 0)
 	e.flag("after-push", w.previous.acts&(push|pullRequest) != 0)
 	e.flag("after-fix", w.previous.first&(fix|implement) != 0)
+	e.flag("after-a-long-prompt", w.previous.words > 30)
+	e.flag("ends-in-code", len(r.Sentences) > 0 && r.Sentences[len(r.Sentences)-1].Kind == reply.Code)
+	e.flag("ends-in-a-colon", strings.HasSuffix(g.lastSentence(), ":"))
+	e.flag("edited-and-tested", r.Done.Has(reply.Edit) && r.Done.Has(reply.Test) && !r.CutShort)
+	e.flag("asked-to-commit-already", w.asked&commit != 0)
 	e.flag("first-reply", len(g.Turns) <= 2)
 
 	var terse float64

@@ -101,9 +101,10 @@ func (p *Predictor) Guesses(m Moment) []Guess {
 	guesses := p.scored(m)
 	p.quieten(m, guesses)
 	// Someone who asks for a long shot wants what the reply names, then a chore, and can type "continue" unaided.
+	unsorted := slices.Clone(guesses)
 	tier := func(g Guess) int {
 		switch {
-		case g.P >= ShowFrom:
+		case Worth(unsorted, g) >= ShowFrom:
 			return 3
 		case g.Kind.Answers() || g.Kind == Continue && m.Reading.CutShort:
 			return 2
@@ -112,6 +113,17 @@ func (p *Predictor) Guesses(m Moment) []Guess {
 	}
 	slices.SortStableFunc(guesses, func(a, b Guess) int { return cmp.Or(tier(b)-tier(a), cmp.Compare(b.P, a.P)) })
 	return withOptionsTogether(guesses)
+}
+
+// Worth returns the chance that showing g helps. An option comes with the others as its alternatives, so it helps if any is picked.
+func Worth(guesses []Guess, g Guess) (chance float64) {
+	if g.Kind != Pick {
+		return g.P
+	}
+	for _, other := range guesses {
+		chance += other.P * when(other.Kind == Pick)
+	}
+	return min(chance, 1)
 }
 
 // scored returns the likeliest guess of each effect, likeliest first.
@@ -220,7 +232,7 @@ type gathering struct {
 }
 
 func (p *Predictor) gather(m Moment) []Guess {
-	g := gathering{Moment: m, cue: cue.Of(m.Turns), language: languageOf(m.Turns)}
+	g := gathering{Moment: m, cue: cue.Of(m.Turns), language: LanguageOf(m.Turns)}
 	g.person, g.work = p.personOf(m, g.cue), workOf(m)
 	g.answers()
 	g.steps()
@@ -230,7 +242,8 @@ func (p *Predictor) gather(m Moment) []Guess {
 	return g.guesses
 }
 
-func languageOf(turns []chat.Turn) *text.Language {
+// LanguageOf returns the language in which to word a prompt after these turns.
+func LanguageOf(turns []chat.Turn) *text.Language {
 	const recent, enough = 8, 400 // turns and bytes
 	said := map[chat.Role][]string{}
 	for _, turn := range turns[max(0, len(turns)-recent):] {

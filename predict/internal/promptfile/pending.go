@@ -69,7 +69,7 @@ func (l *Log) SettlePending(s *scene.Scene, screen *session.Screen, settled func
 				case len(sent) > 0:
 					shown := &session.Screen{}
 					shown.Restore(next.Value.Offers)
-					settled(next.Conversation, m.Settle(s, shown, next.Value.Asked, next.turns[sent[0]].Content))
+					settled(next.Conversation, m.Settle(s, shown, next.Value.Asked, next.turns[:sent[0]+1]))
 				case next.Conversation == s.ID && anchorOf(turns) == next.Value.Anchor:
 					screen.Restore(next.Value.Offers)
 				case time.Since(next.Time) < pendingFor:

@@ -38,7 +38,7 @@ func TestEachKeyOfAnAcceptIsCounted(t *testing.T) {
 				offer.TakeWord()
 			}
 		}
-		if got := screen.Settle(whole, similar.Cut); len(got) != 1 || got[0].Saved != c.saved {
+		if got := screen.Settle(whole, similar.Cut, nil); len(got) != 1 || got[0].Saved != c.saved {
 			t.Errorf("%s: want %d keys saved, got %+v", name, c.saved, got)
 		}
 	}

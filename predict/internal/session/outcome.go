@@ -19,7 +19,8 @@ var bestFirst = []candidate.Outcome{candidate.Accepted, candidate.Edited, candid
 
 // Settle judges the offers against the prompt that was sent, and empties the screen. A prompt has at most two verdicts:
 // one for the guesses made before the first key, and one for all the continuations after it, each by its best offer.
-func (s *Screen) Settle(sent string, cut float64) []Verdict {
+// sameEffect says whether a whole guess would have done what the prompt did; it may be nil.
+func (s *Screen) Settle(sent string, cut float64, sameEffect func(suggested string) bool) []Verdict {
 	var verdicts []Verdict
 	for _, empty := range []bool{true, false} {
 		var best *Verdict
@@ -29,6 +30,10 @@ func (s *Screen) Settle(sent string, cut float64) []Verdict {
 				continue
 			}
 			verdict := Verdict{*offer, similar.Outcome(offer.Text, sent, offer.Taken, cut)}
+			missed := verdict.Outcome == candidate.Ignored || verdict.Outcome == candidate.ChangedCourse
+			if missed && offer.Empty && sameEffect != nil && sameEffect(offer.Text) {
+				verdict.Outcome = candidate.Edited
+			}
 			if strings.HasPrefix(sent, offer.Text[:offer.at]) || verdict.Outcome != candidate.ChangedCourse {
 				saved += offer.Saved
 			}

@@ -109,7 +109,7 @@ func TestSettle(t *testing.T) {
 		offer := screen.Show(entries("commit this", "push"), "")[0]
 		screen.Type("commit this")
 		offer.Take()
-		got := screen.Settle(sent, similar.Cut)
+		got := screen.Settle(sent, similar.Cut, nil)
 		if len(got) != 1 || got[0].Outcome != want.outcome || got[0].Saved != want.saved || got[0].ID != offer.ID {
 			t.Errorf("%q: %+v", sent, got)
 		}
@@ -124,7 +124,7 @@ func TestSettleJudgesTheOpeningGuessApart(t *testing.T) {
 	screen.Type("run")
 	var restored Screen
 	restored.Restore(screen.Unsettled())
-	got := restored.Settle("run the tests", similar.Cut)
+	got := restored.Settle("run the tests", similar.Cut, nil)
 	if len(got) != 2 || got[0].Outcome != candidate.Ignored || got[1].Outcome != candidate.Accepted || got[1].Saved != 1 {
 		t.Errorf("%+v", got)
 	}

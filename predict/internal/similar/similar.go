@@ -148,5 +148,5 @@ func negated(terms []term) map[string]bool {
 
 func opposed(left, right map[string]bool) bool {
 	swapped := func(a, b string) bool { return left[a] && !right[a] && right[b] && !left[b] }
-	return slices.ContainsFunc(opposites, func(pair [2]string) bool { return swapped(pair[0], pair[1]) || swapped(pair[1], pair[0]) })
+	return slices.ContainsFunc(opposites(), func(pair [2]string) bool { return swapped(pair[0], pair[1]) || swapped(pair[1], pair[0]) })
 }
