@@ -32,7 +32,7 @@ type Settings struct {
 	LightModel    bool     `toml:"light_model" group:"Language model" doc:"With a hosted preset, ask its light model first and fall back to the one named."`
 	Thinking      bool     `toml:"thinking" group:"Language model" doc:"Let the model think first, which is slower and costs more."`
 	Samples       int      `toml:"samples" range:"1,8" group:"Language model" doc:"Requests for each finished turn. With more than one, the guesses that they agree on count for more."`
-	ShowFrom      float64  `toml:"show_from" range:"0,1" group:"Language model" doc:"The probability from which a model's candidate is shown."`
+	ShowFrom      float64  `toml:"show_from" range:"0,1" group:"Language model" doc:"The probability from which a model's candidate is shown, and a local guess at the whole prompt once the model has stated its own."`
 	MaxChars      int      `toml:"max_chars" range:"10,160" group:"Language model" doc:"The longest candidate kept from a model, in characters."`
 	JudgeModel    string   `toml:"judge_model" group:"Language model" doc:"A second model that chooses among the candidates and confirms the winner."`
 	Brief         string   `toml:"brief" oneof:"full,compact" group:"Language model" doc:"How much a model is told. Compact is under 200 tokens and holds no file content."`
