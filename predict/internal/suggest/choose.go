@@ -11,10 +11,7 @@ import (
 	"predict-lsp/predict/internal/scene"
 )
 
-const (
-	mostSuggestions = 3
-	mostByHand      = 8 // on an empty prompt, to be walked through
-)
+const mostSuggestions = 3
 
 // Unlikely is the reason for keeping back a candidate that no guard objects to.
 const Unlikely = "unlikely"
@@ -51,11 +48,7 @@ type Choice struct {
 // Choose guards and merges the sources' proposals; among equals the earlier source wins. The ghost text on screen stays first.
 func Choose(s *scene.Scene, q Query, sources ...Source) Choice {
 	c := Rank(s, q, sources...)
-	most := mostSuggestions
-	if q.ByHand && q.Typed == "" {
-		most = mostByHand
-	}
-	c.Entries = c.Entries[:min(len(c.Entries), most)]
+	c.Entries = c.Entries[:min(len(c.Entries), mostSuggestions)]
 	return c
 }
 
