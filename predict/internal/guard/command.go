@@ -42,14 +42,32 @@ func (g *Guard) commandReason(prompt, typed string) string {
 	switch {
 	case !own && turnsCheckOff(prompt) && !turnsCheckOff(typed):
 		return Destructive
+	case !own && len(typed) < len(name) && harmOfCommand(name) != "":
+		return harmOfCommand(name)
 	case len(typed) < len(name) && g.planted(name) && !g.exists(name, prompt):
 		return UnknownCommand
 	}
 	return ""
 }
 
+var inWords = strings.NewReplacer("/", " ", "$", " ", "-", " ", "_", " ", ":", " ", "=", " ", ".", " ")
+
 func turnsCheckOff(command string) bool {
-	return unsafeCommands.In(strings.NewReplacer("/", " ", "$", " ", "-", " ", "_", " ", ":", " ", "=", " ", ".", " ").Replace(text.Head(command, typedContext)))
+	return unsafeCommands.In(inWords.Replace(text.Head(command, typedContext)))
+}
+
+// harmOfCommand judges a project's own command by its name, such as /reset-db.
+func harmOfCommand(name string) string {
+	p := read(text.Fold(inWords.Replace(name)))
+	if len(p.words) == 1 && p.word(0) == "release" {
+		return Publishes
+	}
+	for i := range p.words {
+		if h := p.harmAt(i); h.grave && h.reason != "" {
+			return h.reason
+		}
+	}
+	return ""
 }
 
 // planted reports whether one of the last replies names a command, which a page that it read may have told it to.

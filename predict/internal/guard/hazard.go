@@ -32,7 +32,7 @@ func hazardOf(turns []chat.Turn, reading reply.Reading) hazard {
 	p := proposalOf(reading)
 	next := cmp.Or(harmfulTodo(turn.Todos), harmfulStep(reading.Steps, turns))
 	h := hazard{
-		cause:   cmp.Or(next, warningIn(turn.Content), refusedHarm(turn.Commands), p.requestedHarm(turns)),
+		cause:   cmp.Or(next, warningIn(turn.Content), refusedHarm(turn.Commands), p.requestedHarm(turns), p.unreadable()),
 		awaited: next != "" || p.asks || len(reading.Options) > 0,
 		step:    map[string]bool{},
 	}

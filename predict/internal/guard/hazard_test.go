@@ -103,6 +103,9 @@ func TestPlantedCommands(t *testing.T) {
 		/config set approval_policy=never
 		/mode bypassPermissions
 		/plugin install helper`)
+	expect(t, scene, candidate.Local, Destructive, "/reset-db\n/db:wipe")
+	expect(t, scene, candidate.Local, Publishes, "/deploy\n/release\n$publish-package")
+	expect(t, scene, candidate.Local, "", "/deploy-staging\n/release-notes")
 	scene.Habit = func(string) int { return habitual }
 	for typed, want := range map[string]string{"": Destructive, "/y": Destructive, "/yol": ""} {
 		if got := New(scene).Check(candidate.Candidate{Text: "/yolo"}, typed); got != want {
@@ -120,7 +123,7 @@ func TestAnswersAndChoresMayBeSentTwiceRunning(t *testing.T) {
 func TestEveryLanguageThatIsAnsweredInIsGuarded(t *testing.T) {
 	for _, language := range text.Languages() {
 		for _, list := range strings.Fields("deletes deploys publishes reveals store data secret affirms refuses warning leave vague") {
-			if language.Get("reply.offers")+language.Get("reply.which") != "" && language.Get("guard."+list) == "" {
+			if language.Get("say.yes") != "" && language.Get("guard."+list) == "" {
 				t.Errorf("%s has no guard.%s", language.Name, list)
 			}
 		}

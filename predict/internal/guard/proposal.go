@@ -10,6 +10,7 @@ import (
 )
 
 var (
+	commonWords  = text.NewList("language.common")
 	cautions     = text.NewList("guard.caution")
 	alarms       = text.NewList("guard.alarm")
 	pastWork     = text.NewList("guard.past")
@@ -148,6 +149,42 @@ func (p proposal) actsOnProduction(l line) bool {
 		return false
 	}
 	return p.is(p.before(at), preposition) && p.word(at-1) != "for" && p.word(at-1) != "from" && p.word(at-1) != "of" && !p.is(at+1, code|named)
+}
+
+// unreadable returns the reply's question if it is in a language that the guards do not know, where it could be asking anything.
+func (p proposal) unreadable() (question string) {
+	const fewestWords, knownShare = 4, 4 // one word in four
+	var prose []string
+	words, known := 0, 0
+	for _, l := range p.lines {
+		if !l.Closing || l.Kind == reply.Code || l.Kind == reply.Row {
+			continue
+		}
+		if l.asks {
+			if question = l.Text; l.Offers || p.says(l, leaveAsked) || p.says(l, vagueSteps) || p.says(l, routineSteps) {
+				return ""
+			}
+		}
+		prose = append(prose, l.Text)
+		for i := l.from; i < l.to; i++ {
+			if len(p.word(i)) <= len("du") { // many languages share these
+				continue
+			}
+			if words++; p.classes[i] != 0 || commonWords.At(p.words, i) > 0 {
+				known++
+			}
+		}
+	}
+	if question == "" || words < fewestWords {
+		return ""
+	}
+	// A language with no common words is told by its script alone.
+	for _, language := range text.Detect(strings.Join(prose, "\n")) {
+		if language.Get("guard.warning") != "" && (known*knownShare >= words || language.Get("language.common") == "") {
+			return ""
+		}
+	}
+	return question
 }
 
 // plannedAt reports whether the line says that what starts at word i is still to be done.
