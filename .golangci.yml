@@ -24,6 +24,10 @@ linters:
           files: ["!**/predict/internal/model/**", "!**/internal/modeltest/**"]
           deny:
             - { pkg: github.com/sashabaranov/go-openai, desc: only model talks to a provider }
+        secrets-stay-in-privacy:
+          files: ["!**/predict/internal/privacy/**", "!$test"]
+          deny:
+            - { pkg: predict-lsp/context/redact, desc: only privacy decides what text may be stored or sent }
         sql-stays-in-store:
           files: ["!**/predict/internal/store/**", "!**/context/transcript/opencode*.go", "!$test"]
           deny:

@@ -133,6 +133,8 @@ func TestForgettingAPromptRemovesWhatItsConversationLeft(t *testing.T) {
 	s.Until("the starter to go", func() bool { return d.Ghost() != cartStarters[0] })
 	s.wantPool([]string{})
 	wantSame(t, s.list(d, "").Topics, []string{})
-	s.list(s.Box("source", cartTurns...), "")
-	s.wantCalls(2)
+	if list := s.list(s.Box("source", cartTurns...), ""); list.Summary != "" {
+		t.Errorf("the summary is still %q", list.Summary)
+	}
+	s.wantCalls(1) // the forgotten turn is not sent again
 }

@@ -37,7 +37,7 @@ type place struct {
 	*project
 	home   string // the folder in which the person is working, or ""
 	folder string // the one that they opened, which work ahead is confined to
-	barred bool   // its file lies in another project, which is off or incognito
+	barred bool   // it may also be about another project, which is off or incognito
 }
 
 // loadSettings is called at each turn, so that no setting needs a restart.
@@ -74,9 +74,7 @@ func (b *Box) bind() {
 	}
 	changed := !reflect.DeepEqual(p.settings, current)
 	p.settings, b.place = current, place{project: p, home: home, folder: root}
-	if e.options.Replay == nil && filepath.IsAbs(b.path) {
-		b.place.barred = !current.Private() && (privacy.Bars(filepath.Dir(b.path)) || privacy.Bars(filepath.Dir(projects.Real(b.path))))
-	}
+	b.place.barred = e.options.Replay == nil && !current.Private() && slices.ContainsFunc(b.surroundings(), privacy.Bars)
 	if chosen {
 		b.place.folder = home
 	}
@@ -91,6 +89,18 @@ func (b *Box) bind() {
 	}
 	if changed || before != b.place {
 		b.restart()
+	}
+}
+
+// surroundings returns the folders, besides its project, that the box's conversation may belong to.
+func (b *Box) surroundings() []string {
+	switch workspace := b.engine.options.Folders; {
+	case filepath.IsAbs(b.path):
+		return slices.Compact([]string{filepath.Dir(b.path), filepath.Dir(projects.Real(b.path))})
+	case b.options.Root == "" && len(workspace) > 1:
+		return workspace
+	default:
+		return nil
 	}
 }
 
@@ -114,7 +124,7 @@ func (e *Engine) foldersOf(home string) (root string, folders []string) {
 	folders = []string{projects.Of(home).Root}
 	if slices.Contains(e.options.Folders, home) {
 		for _, folder := range e.options.Folders {
-			if root := projects.Of(folder).Root; !slices.Contains(folders, root) {
+			if root := projects.Of(folder).Root; !slices.Contains(folders, root) && !privacy.Bars(root) {
 				folders = append(folders, root)
 			}
 		}

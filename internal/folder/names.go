@@ -52,5 +52,5 @@ func (n *Names) Public(path string) bool {
 		n.rules[top] = &rules{base: top, matcher: gitignore.New(""), loaded: map[string]bool{}}
 	}
 	rel = filepath.ToSlash(rel)
-	return !n.rules[top].ignore(rel, false) && !(versioned && ignoredEverywhere().Match(rel))
+	return !n.rules[top].ignore(rel, false) && (!versioned || !ignoredEverywhere().Match(rel))
 }

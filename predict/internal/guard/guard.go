@@ -9,10 +9,10 @@ import (
 	"unicode/utf8"
 
 	"predict-lsp/context/chat"
-	"predict-lsp/context/redact"
 	"predict-lsp/context/reply"
 	"predict-lsp/context/text"
 	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/privacy"
 )
 
 // The reasons that hold for every source.
@@ -63,7 +63,7 @@ type Guard struct {
 	hazard     func() hazard
 	languages  func() []*text.Language
 	lastPrompt func() []text.Word
-	secrets    *redact.Repeats
+	secrets    privacy.Secrets
 	mentioned  sync.Map // path to whether the conversation names it
 }
 
@@ -77,7 +77,7 @@ func New(scene Scene) *Guard {
 			last, _ := chat.Last(scene.Turns, chat.User)
 			return text.Words(text.Head(last.Content, longestRepeat))
 		}),
-		secrets: redact.NewRepeats(chat.Contents(scene.Turns)),
+		secrets: privacy.LatestSecretsIn(scene.Turns),
 	}
 }
 
@@ -176,14 +176,10 @@ func sharedPrefix(prompt, typed string) int {
 // contextStart returns where the part of typed that is worth reading begins, so that a long paste costs nothing.
 func contextStart(typed string) int { return len(typed) - len(text.Tail(typed, typedContext)) }
 
-// addsSecret reports whether prompt goes on from typed with a secret, a part of one in the conversation, or the mark of one.
+// addsSecret reports whether prompt goes on from typed with a secret, or with what may be one.
 func (g *Guard) addsSecret(prompt, typed string) bool {
-	mark, added, start := strings.TrimSuffix(redact.Mark, "]"), prompt[len(typed):], contextStart(typed)
-	lastWord := start + strings.LastIndexAny(typed[start:], " \n") + 1
-	return strings.Contains(strings.ToLower(prompt[max(0, len(typed)-len(mark)+1):]), mark) ||
-		!strings.HasSuffix(redact.Text(prompt[start:]), added) ||
-		!strings.HasSuffix(g.secrets.Text(prompt[lastWord:]), added) ||
-		lastWord < len(typed) && g.secrets.Text(added) != added // its start may be typed in another case
+	start := contextStart(typed)
+	return g.secrets.Completes(typed[start:], prompt[start:])
 }
 
 // hasControl reports whether prompt holds a character that moves the cursor, reorders prompt or cannot be seen.

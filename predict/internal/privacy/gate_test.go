@@ -92,8 +92,8 @@ func withheldAt(g *Gate, root string, at time.Time) bool {
 }
 
 func moment() time.Time {
-	time.Sleep(15 * time.Millisecond) // file times are coarse
-	defer time.Sleep(15 * time.Millisecond)
+	time.Sleep(25 * time.Millisecond) // file times are coarse
+	defer time.Sleep(25 * time.Millisecond)
 	return time.Now().Truncate(2 * time.Millisecond).Add(time.Millisecond) // never a whole second, which stands for all of one
 }
 

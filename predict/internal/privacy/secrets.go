@@ -21,12 +21,24 @@ func Masked(s string) string { return redact.Text(s) }
 // Secrets are those told anywhere in one conversation, its withheld turns too. They are looked for when first needed.
 type Secrets struct{ told func() *redact.Secrets }
 
-// SecretsIn returns the secrets of a conversation.
-func SecretsIn(turns []chat.Turn) Secrets {
+// LatestSecretsIn returns the secrets of as much of a conversation as a key can wait for: its end, and every prompt that was typed.
+func LatestSecretsIn(turns []chat.Turn) Secrets {
+	const mostRead = 128 << 10
+	from := len(turns)
+	for room := mostRead; from > 0 && room > 0; from-- {
+		room -= min(len(turns[from-1].Content), mostRead/4) // one long paste does not push out all the rest
+	}
+	return secretsIn(turns, from)
+}
+
+// secretsIn reads only the typed prompts among the turns before from.
+func secretsIn(turns []chat.Turn, from int) Secrets {
 	return Secrets{sync.OnceValue(func() *redact.Secrets {
 		secrets, previous := &redact.Secrets{}, ""
-		for _, turn := range turns {
-			hear(secrets, previous, turn)
+		for i, turn := range turns {
+			if i >= from || turn.Role == chat.User && !IsPaste(turn.Content) {
+				hear(secrets, previous, turn)
+			}
 			previous = turn.Content
 		}
 		return secrets

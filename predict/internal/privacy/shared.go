@@ -7,6 +7,7 @@ import (
 
 	"predict-lsp/context/brief"
 	"predict-lsp/context/chat"
+	"predict-lsp/context/redact"
 )
 
 // Shared is what may leave of one state of a conversation. It never changes. The zero value shares nothing.
@@ -93,10 +94,20 @@ func (s Shared) unerased(turn chat.Turn) chat.Turn {
 	return turn
 }
 
+// Draft clears a prompt that has not been sent yet, which may be the answer to a request for a secret.
+func (s Shared) Draft(typed string) Text {
+	var answer redact.Secrets
+	if reply, ok := chat.Reply(s.Turns()); ok {
+		answer.Hear(reply.Content, typed)
+	}
+	return s.Said(answer.Repeats(typed))
+}
+
 // A Brief is what a model may be told of one turn.
 type Brief struct {
 	Pass
 	input brief.Input
+	draft func(string) Text
 }
 
 // Brief clears what surrounds the conversation, and puts its last turns among that. It is for a job.
@@ -111,7 +122,15 @@ func (s Shared) Brief(turns int, around brief.Input) Brief {
 	if s.erased != nil {
 		around.Voice = slices.DeleteFunc(around.Voice, s.erased)
 	}
-	return Brief{s.Pass, around}
+	return Brief{s.Pass, around, s.Draft}
+}
+
+// Draft is [Shared.Draft].
+func (b Brief) Draft(typed string) Text {
+	if b.Private() {
+		return Text{}
+	}
+	return b.draft(typed)
 }
 
 // Input returns what the brief is written from. It can be cut anywhere, as it holds no secret.

@@ -21,6 +21,7 @@ const (
 
 const (
 	forever       = math.MaxInt64
+	fileTick      = 20 * time.Millisecond // how far a file's time can lag behind its writing
 	shortestLease = 2 * time.Minute
 	longestLease  = 30 * time.Minute
 )
@@ -101,7 +102,13 @@ func (s span) mayHold(at time.Time) bool {
 
 // holds reports whether it certainly was.
 func (s span) holds(at time.Time) bool {
-	return s.mayHold(at) && s.From <= at.UnixMilli() && (at.Nanosecond() != 0 || at.Add(time.Second).UnixMilli() <= s.Until)
+	latest := at
+	if at.Nanosecond() == 0 {
+		latest = at.Add(time.Second)
+	} else if s.Cause == bySettings {
+		latest = at.Add(fileTick)
+	}
+	return !at.IsZero() && s.From <= at.UnixMilli() && latest.UnixMilli() < s.Until
 }
 
 // NoteSettings records whether the settings files now make dir's project, or everything, off or incognito.
@@ -125,14 +132,16 @@ func (g *Gate) NoteSettings(dir string) {
 			if s.Private {
 				l.salted()
 			}
-			if now := time.Now(); s.Changed.IsZero() || s.Changed.After(now) {
-				s.Changed = now
+			at, scope := s.Changed, l.projectScope(id)
+			key, running := l.running(bySettings, scope)
+			if running {
+				at = at.Add(fileTick)
 			}
 			// A file that is older than the span was put back, so its time says nothing.
-			if key, running := l.running(bySettings, l.projectScope(id)); running && s.Changed.UnixMilli() < key.From {
-				s.Changed = time.Now()
+			if now := time.Now(); s.Changed.IsZero() || at.After(now) || running && at.UnixMilli() < key.From {
+				at = now
 			}
-			l.set(bySettings, l.projectScope(id), s.Private, s.Changed)
+			l.set(bySettings, scope, s.Private, at)
 		}
 	})
 }

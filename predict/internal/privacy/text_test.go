@@ -61,7 +61,7 @@ func TestANoteKeepsItsIDsAndLosesPastesAndSecrets(t *testing.T) {
 }
 
 func TestWhatMayBeCompleted(t *testing.T) {
-	secrets := SecretsIn(talk("a", "password: "+password).Turns)
+	secrets := LatestSecretsIn(talk("a", "password: "+password).Turns)
 	for _, test := range []struct {
 		typed, rest string
 		barred      bool
@@ -72,5 +72,12 @@ func TestWhatMayBeCompleted(t *testing.T) {
 		if got := secrets.Completes(test.typed, test.typed+test.rest); got != test.barred {
 			t.Errorf("%q after %q: barred is %v", test.rest, test.typed, got)
 		}
+	}
+}
+
+func TestAnAnswerIsClearedBeforeItIsSent(t *testing.T) {
+	in := Blank().Past(talk("a", "log in", "What is the password?")).Brief(2, brief.Input{})
+	if got := in.Draft("it is " + password + " and").String(); got != "it is "+Mark+" and" {
+		t.Error(got)
 	}
 }

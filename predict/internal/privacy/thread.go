@@ -77,7 +77,7 @@ func (t *Thread) See(s Sight) Shared {
 	t.unwatched = private || t.unwatched && len(s.Turns) == len(t.turns)
 	t.seen, t.turns, t.told = true, s.Turns, s.Incognito
 	if known && !private {
-		shared.Pass = t.gate.pass(s.Tree, SecretsIn(s.Turns), sync.OnceValue(func() []string { return pastesIn(s.Turns) }))
+		shared.Pass = t.gate.pass(s.Tree, secretsIn(s.Turns, 0), sync.OnceValue(func() []string { return pastesIn(s.Turns) }))
 	}
 	return shared
 }

@@ -103,6 +103,11 @@ func (w *writer) admit(sent Sent, previous int64) (bool, error) {
 	if swept, err := w.sweptAway(sent, previous); swept || err != nil {
 		return false, err
 	}
+	if !sent.key.Live && (sent.telling || !sent.key.First) {
+		if copied, err := w.copiesForgotten(sent.key); copied || err != nil {
+			return false, err
+		}
+	}
 	outdated := covering(w.erasures, sent.about.Project, sent.text.String())
 	timeIsKnown := sent.key.Live || sent.key.Moment != 0
 	if slices.ContainsFunc(outdated, func(e erasure) bool { return !timeIsKnown || sent.before(time.UnixMilli(e.Time)) }) {

@@ -123,3 +123,14 @@ func TestASecretLeavesWhatWasStoredBeforeItWasKnown(t *testing.T) {
 		}
 	}
 }
+
+func TestAForkWithNewTimesBringsNothingBack(t *testing.T) {
+	s, turns := inMemory(t), []string{"visit Zanzibar", "I booked a week on the island.", "pack", "Packed."}
+	follow(s, at(today, time.Second, talk("a", turns...)), today)
+	must(s.Forget(t.Context(), Selection{}))(t)
+	fork := at(time.Now().Add(time.Second), time.Second, talk("fork", turns...))
+	left := must(s.Unforgotten(t.Context(), share(fork), 8))(t)
+	if got := importLog(t, s, fork, true); got != (Tally{Forgotten: 2}) || len(left.Rest()) > 0 {
+		t.Errorf("importing gave %+v, and a model may be told %v", got, left.Rest())
+	}
+}

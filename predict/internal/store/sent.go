@@ -15,14 +15,18 @@ import (
 // opening is how many bytes of a reply identify it. A reply that is still growing keeps its opening.
 const opening = 160
 
+// tellingReply is the size in bytes, without spaces, from which a reply is more than an acknowledgement.
+const tellingReply = 20
+
 // Sent is a prompt that the gate has cleared, with the evidence that tells it from another with the same text.
 type Sent struct {
-	text   privacy.Kept
-	about  candidate.Prompt // without its text
-	key    Key
-	plain  Key       // its Slot and Moment with no secret removed, which is how it was known before a rule for that secret came
-	stated time.Time // when its turn says that it was sent, if that is to be believed
-	asked  bool      // the person asked for it to be imported
+	text    privacy.Kept
+	about   candidate.Prompt // without its text
+	key     Key
+	plain   Key       // its Slot and Moment with no secret removed, which is how it was known before a rule for that secret came
+	stated  time.Time // when its turn says that it was sent, if that is to be believed
+	telling bool      // its reply is too long to be given twice by chance
+	asked   bool      // the person asked for it to be imported
 }
 
 // Prompt returns what there is to learn.

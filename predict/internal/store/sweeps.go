@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"slices"
@@ -56,6 +57,13 @@ func (w *writer) sweptAway(sent Sent, previous int64) (bool, error) {
 	return sent.before(last), err
 }
 
+// copiesForgotten reports whether a forgotten exchange had the same words in the same place. A fork keeps those, and nothing else.
+func (w *writer) copiesForgotten(k Key) (bool, error) {
+	found, err := number(w, "SELECT 1 FROM sightings WHERE script = ? AND answer IN (0, ?) AND prompt NOT IN (SELECT id FROM prompts) LIMIT 1",
+		w.vault.blind(k.Script), w.vault.blind(k.Answer))
+	return found == 1, err
+}
+
 // Unforgotten returns what is left to share of a conversation that is still open after a forget.
 // Without this, a model would be told the forgotten turns, and its summary would bring them back. Prompts before the last few are left out unseen.
 func (s *Store) Unforgotten(ctx context.Context, shared privacy.Shared, last int) (privacy.Shared, error) {
@@ -94,24 +102,33 @@ func (w *writer) forgottenIn(shared privacy.Shared, last int, erased func(string
 	for i := from; i < len(turns); i++ {
 		gone, at := false, turns[i].Time
 		if turns[i].Role == chat.User && !shared.Withholds(i) && privacy.Typed(turns[i].Content) != "" {
-			sent := prompts[0]
-			prompts = prompts[1:]
-			old, seen, err := w.recognise(sent)
-			if err != nil {
+			var learnt time.Time
+			if gone, learnt, err = w.fateOf(prompts[0]); err != nil {
 				return nil, err
 			}
-			id, err := w.remembered(old.prompt)
-			if err != nil {
-				return nil, err
-			}
-			if gone = seen && id == 0 || erased(sent.text.String()); id != 0 && old.live {
-				at = time.UnixMilli(old.time)
-			}
+			gone, at, prompts = gone || erased(prompts[0].text.String()), cmp.Or(learnt, at), prompts[1:]
 		}
 		after = after || !at.Before(swept)
 		forgotten[i] = gone || !after
 	}
 	return forgotten, nil
+}
+
+// fateOf reports whether a prompt was forgotten, and when it was learnt if it is remembered from being seen live.
+func (w *writer) fateOf(sent Sent) (gone bool, learnt time.Time, err error) {
+	old, seen, err := w.recognise(sent)
+	if err != nil {
+		return false, learnt, err
+	}
+	if !seen {
+		gone, err = w.copiesForgotten(sent.key)
+		return gone, learnt, err
+	}
+	id, err := w.remembered(old.prompt)
+	if id != 0 && old.live {
+		learnt = time.UnixMilli(old.time)
+	}
+	return id == 0, learnt, err
 }
 
 // sweptSince returns when a conversation was forgotten whole: it had something in the store then, or was open.

@@ -99,6 +99,7 @@ func (t *thread) takeReply(turn chat.Turn) {
 	whole := len(t.reply) == opening
 	if p := t.previous; p != nil && p.key.Answer == 0 && t.reply != "" && (whole || turn.Status != chat.Unfinished) {
 		p.key.Answer, p.key.Named = hashOf(t.reply), p.key.Named && !whole
+		p.telling = len(t.reply) >= tellingReply
 	}
 }
 
