@@ -164,7 +164,7 @@ func (g *gatherer) gather(at *cursor) {
 	g.fromReading(inReplies, g.view.replies, initial)
 	g.fromReading(inFiles, g.view.files, initial)
 	g.fromTyped()
-	g.fromPrior()
+	g.fromPrior(initial)
 	if at.prefix != "" {
 		g.fromLexicons()
 	}
@@ -202,7 +202,7 @@ func (g *gatherer) fromHistory(h *history, initial rune) {
 	v := g.view
 	h.stream.search(g.at.keys, initial, func(at, matched int) {
 		place := &h.stream.places[at]
-		s := &h.prompts[place.text]
+		s := &h.prompts[place.text.at()]
 		t := token{place.in(s.text), h.stream.keys[at], place.spaced}
 		if !belongs(s.project, v.project) && !g.isCommon(t.key) && !g.fits(&h.habits[s.habit], v.project) {
 			return
@@ -210,7 +210,7 @@ func (g *gatherer) fromHistory(h *history, initial rune) {
 		if h == g.history && !g.knowsCommand(s.text, v.scene.Host) {
 			return
 		}
-		e := g.count(inOwn, t, spellingOwn, matched, fade(len(h.prompts)-1-int(place.text), 12), when(s.conversation == v.conversation))
+		e := g.count(inOwn, t, spellingOwn, matched, fade(len(h.prompts)-1-place.text.at(), 12), when(s.conversation == v.conversation))
 		if e != nil && matched > len(g.at.tokens) && at-int(s.start) == len(g.at.tokens) {
 			alike := v.cue.Resemblance(s.cue) + when(s.previous.whole == v.previous.whole)
 			e.alike, g.sum.alike = e.alike+alike, g.sum.alike+alike
@@ -221,8 +221,8 @@ func (g *gatherer) fromHistory(h *history, initial rune) {
 func (g *gatherer) fromReading(source int, r *reading, initial rune) {
 	r.stream.search(g.at.keys, initial, func(at, matched int) {
 		place := &r.stream.places[at]
-		t := token{place.in(r.texts[place.text]), r.stream.keys[at], place.spaced}
-		age := len(r.texts) - 1 - int(place.text)
+		t := token{place.in(r.texts[place.text.at()]), r.stream.keys[at], place.spaced}
+		age := len(r.texts) - 1 - place.text.at()
 		g.count(source, t, spellingSeen, matched, fade(age, 2), when(age == 0))
 	})
 }
@@ -251,25 +251,28 @@ const (
 	wordsFromShelf  = 8
 )
 
-func (g *gatherer) fromPrior() {
+func (g *gatherer) fromPrior(initial rune) {
 	keys := g.at.keys
 	for n := 1; n <= 2; n++ {
 		room := priorSuccessors
-		for _, next := range g.Prior.run(keys[len(keys)-n:]...).next {
-			if g.entry(next.token, spellingPrior+n) != nil {
-				if room--; room == 0 {
-					break
-				}
+		for at := g.Prior.run(keys[len(keys)-n:]...).longer; at != 0 && room > 0; at = g.Prior.runs[at].rival {
+			if next := &g.Prior.runs[at]; mayStart(next.text, initial) && g.entry(next.token, spellingPrior+n) != nil {
+				room--
 			}
 		}
 	}
 }
 
+// mayStart is a quick look at a word's first letter, for the long lists that follow "the" or "to".
+func mayStart(word string, initial rune) bool {
+	return initial == 0 || initial >= utf8.RuneSelf || word != "" && word[0]|0x20 == byte(initial)|0x20
+}
+
 // fromLexicons offers the words that start with the prefix, whatever came before.
 func (g *gatherer) fromLexicons() {
 	prefix := g.at.prefix
-	for _, word := range g.Prior.byPrefix[keyOf(prefix)] {
-		g.entry(word.token, spellingPrior)
+	for _, at := range g.Prior.byPrefix[keyOf(prefix)] {
+		g.entry(g.Prior.runs[at].token, spellingPrior)
 	}
 	for _, h := range g.histories(g.view) {
 		g.fromLexicon(&h.lexicon, spellingOwn)

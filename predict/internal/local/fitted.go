@@ -63,6 +63,7 @@ func FormatRuns(runs []Run) string {
 
 // ParseRuns reads what FormatRuns wrote.
 func ParseRuns(text string) (runs []Run, err error) {
+	runs = make([]Run, 0, strings.Count(text, "\n"))
 	for line := range strings.Lines(text) {
 		fields := strings.Split(strings.TrimSpace(line), "\t")
 		if len(fields) != 4 {

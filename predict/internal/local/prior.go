@@ -18,15 +18,16 @@ type Run struct {
 
 // A Prior is what people in general write, which is all there is to go on the first day.
 type Prior struct {
-	runs     map[key]*priorRun // by the hash of a run's keys, last first
-	byPrefix map[key][]*priorRun
+	runs     []priorRun // commonest first
+	byRun    table      // by the hash of a run's keys, last first
+	byPrefix map[key][]int32
 	total    float32
 }
 
 type priorRun struct {
 	token                           // its last
 	weight, repositories, inReplies float32
-	next                            []*priorRun // the runs that are one token longer, commonest first
+	longer, rival                   int32 // its commonest run of one more token, and the next commonest beside itself; 0 for none
 }
 
 const wordsByPrefix = 6
@@ -41,43 +42,45 @@ func runKey(keys ...key) key {
 
 // NewPrior indexes runs.
 func NewPrior(runs []Run) *Prior {
-	p := &Prior{runs: make(map[key]*priorRun, len(runs)), byPrefix: map[key][]*priorRun{}}
+	p := &Prior{runs: make([]priorRun, 1+len(runs)), byPrefix: map[key][]int32{}} // so that no run has the index 0
 	commonest := make([]int, len(runs))
 	for i := range commonest {
 		commonest[i] = i
 	}
 	slices.SortFunc(commonest, func(a, b int) int { return cmp.Or(cmp.Compare(runs[b].Weight, runs[a].Weight), a-b) })
-	entries, parents := make([]priorRun, len(runs)), make([]key, len(runs))
+	parents := make([]key, len(p.runs))
 	var keys []key
 	for i, at := range commonest {
-		run, entry := runs[at], &entries[i]
+		run, index := runs[at], int32(i+1)
+		entry := &p.runs[index]
 		*entry = priorRun{weight: run.Weight, repositories: float32(run.Repositories), inReplies: run.InReplies}
 		keys = keys[:0]
 		eachToken(run.Text, func(t token, _ int) { keys, entry.token = append(keys, t.key), t })
-		p.runs[runKey(keys...)] = entry
+		p.byRun.put(runKey(keys...), index)
 		if len(keys) > 1 {
-			parents[i] = runKey(keys[:len(keys)-1]...)
+			parents[index] = runKey(keys[:len(keys)-1]...)
 			continue
 		}
 		p.total += run.Weight
-		p.file(entry)
+		p.file(index)
 	}
-	for i, parent := range parents {
-		if shorter := p.runs[parent]; shorter != nil {
-			shorter.next = append(shorter.next, &entries[i])
+	for index, parent := range slices.Backward(parents) {
+		if shorter, ok := p.byRun.find(parent); ok {
+			p.runs[index].rival, p.runs[shorter].longer = p.runs[shorter].longer, int32(index)
 		}
 	}
 	return p
 }
 
-func (p *Prior) file(word *priorRun) {
+func (p *Prior) file(index int32) {
+	word := &p.runs[index]
 	if !isWord(word.text) {
 		return
 	}
 	hash := key(hashStart)
 	for _, r := range word.text {
 		if hash = (hash ^ key(text.Lower(r))) * hashPrime; len(p.byPrefix[hash]) < wordsByPrefix {
-			p.byPrefix[hash] = append(p.byPrefix[hash], word)
+			p.byPrefix[hash] = append(p.byPrefix[hash], index)
 		}
 	}
 }
@@ -86,8 +89,8 @@ var unknownRun priorRun
 
 // run never returns nil: a run that is not known has no weight.
 func (p *Prior) run(keys ...key) *priorRun {
-	if r := p.runs[runKey(keys...)]; r != nil {
-		return r
+	if index, ok := p.byRun.find(runKey(keys...)); ok {
+		return &p.runs[index]
 	}
 	return &unknownRun
 }

@@ -67,7 +67,7 @@ func (x prefixIndex) near(prefix string) []int32 {
 // A lexicon counts words and finds them by their first letters.
 type lexicon struct {
 	words    []word
-	byKey    map[key]int32
+	byKey    table
 	byPrefix prefixIndex
 	total    int32
 	unfiled  []int32 // the words used since file was last called
@@ -84,15 +84,15 @@ type word struct {
 	project label // the only project that used it, or anyProject
 }
 
-func newLexicon() lexicon { return lexicon{byKey: map[key]int32{}, byPrefix: prefixIndex{}} }
+func newLexicon() lexicon { return lexicon{byPrefix: prefixIndex{}} }
 
 // add counts a token. A capital that only starts a sentence does not replace a known spelling.
 func (l *lexicon) add(t token, startsSentence bool, text int, project label) {
 	l.total++
-	at, known := l.byKey[t.key]
+	at, known := l.byKey.find(t.key)
 	if !known {
 		at = int32(len(l.words))
-		l.byKey[t.key] = at
+		l.byKey.put(t.key, at)
 		l.words = append(l.words, word{text: t.text, key: t.key, inText: -1, project: project})
 	}
 	w := &l.words[at]
@@ -122,7 +122,7 @@ func (l *lexicon) file() {
 }
 
 func (l *lexicon) find(k key) *word {
-	if at, ok := l.byKey[k]; ok {
+	if at, ok := l.byKey.find(k); ok {
 		return &l.words[at]
 	}
 	return nil

@@ -14,13 +14,21 @@ type stream struct {
 	heads  []int32 // by hashed context, the latest place
 }
 
+// A place is packed, as places are most of the model's memory.
 type place struct {
-	earlier [chainCount]int32
-	text    int32 // which of the owner's texts
+	earlier [chainCount]link
+	text    link // which of the owner's texts
 	offset  uint16
 	size    uint8
 	spaced  bool
 }
+
+// A link is an index in 24 bits, which the limits on a history and a reading stay within.
+type link [3]byte
+
+func linkTo(at int32) link { return link{byte(at), byte(at >> 8), byte(at >> 16)} }
+
+func (l link) at() int { return int(l[0]) | int(l[1])<<8 | int(l[2])<<16 }
 
 // The chains, by what their places share: the tokens before them, and for some their own first letter.
 const (
@@ -66,10 +74,10 @@ func (s *stream) add(t token, owner, offset int) {
 	if len(t.text) > longestToken {
 		t = token{key: edge}
 	}
-	p := place{text: int32(owner), offset: uint16(offset), size: uint8(len(t.text)), spaced: t.spaced}
+	p := place{text: linkTo(int32(owner)), offset: uint16(offset), size: uint8(len(t.text)), spaced: t.spaced}
 	for chain, slot := range s.slots(s.keys, text.FirstRune(t.text)) {
 		if chain < afterTwoWithInitial || isWord(t.text) {
-			p.earlier[chain], s.heads[slot] = s.heads[slot], int32(len(s.keys))
+			p.earlier[chain], s.heads[slot] = linkTo(s.heads[slot]), int32(len(s.keys))
 		}
 	}
 	s.keys, s.places = append(s.keys, t.key), append(s.places, p)
@@ -79,7 +87,7 @@ func (s *stream) add(t token, owner, offset int) {
 func (s *stream) endText(text int) {
 	s.add(token{key: edge}, text, 0)
 	for range contextSize - 1 {
-		s.keys, s.places = append(s.keys, edge), append(s.places, place{text: int32(text)})
+		s.keys, s.places = append(s.keys, edge), append(s.places, place{text: linkTo(int32(text))})
 	}
 }
 
@@ -109,7 +117,7 @@ func (s *stream) search(context []key, initial rune, visit func(at, matched int)
 			if matched >= least[i] && !seen {
 				visit(at, matched)
 			}
-			at = int(s.places[at].earlier[chain])
+			at = s.places[at].earlier[chain].at()
 		}
 		reached[i] = at
 	}

@@ -57,7 +57,7 @@ func (f *fitter) fitAlone() {
 	groups, loss := f.nextExamples(false)
 	alone.Next = neural.Train(groups, loss, neural.Schedule{Epochs: 3, Batch: 256, Rate: 0.006, Decay: 0.01})
 	typings := f.typings(false)
-	alone.Judge = fitJudge(typings, nil)
+	alone.Judge = fitJudge(typings, lesson{phraseBonus: 0.5, schedule: neural.Schedule{Epochs: 1, Batch: 256, Rate: 0.006, Decay: 0.02}})
 	caution := cautionFor(typings, 0, rightAlone)
 	alone.Bars = barsAround(caution, caution+6)
 	log.Printf("%d people, on themselves: %v", len(f.people), play(typings, alone.Bars[local.Normal]))
@@ -71,9 +71,10 @@ func (f *fitter) fitHelped() {
 	if len(groups) == 0 {
 		return
 	}
-	helped.Next = helped.Next.Tuned(groups, loss, neural.Schedule{Epochs: 2, Batch: 64, Rate: 0.004, Decay: 0.05})
+	helped.Next = helped.Next.Tuned(groups, loss, neural.Schedule{Epochs: 1, Batch: 64, Rate: 0.002, Decay: 0.01})
 	typings := f.typings(true)
-	helped.Judge = fitJudge(typings, &f.fitted.Alone.Judge)
+	// The typing model finishes so many words early that it would crowd out phrases, were they not valued more.
+	helped.Judge = fitJudge(typings, lesson{from: &f.fitted.Alone.Judge, phraseBonus: 0.7, schedule: neural.Schedule{Epochs: 1, Batch: 128, Rate: 0.002, Decay: 0.02}})
 	helped.Bars = barsAround(cautionFor(typings, 0, rightHelped), cautionFor(typings, leastQuiet, rightQuiet))
 	log.Printf("with the typing model, on %d of their prompts: %v", len(typings), play(typings, helped.Bars[local.Normal]))
 }

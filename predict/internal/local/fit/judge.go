@@ -11,10 +11,16 @@ import (
 
 // What the judge is taught to value, in keystrokes.
 const (
-	wrongCost   = 1.8 // a suggestion that is not taken
-	rightBonus  = 1.0 // one that is
-	phraseBonus = 0.5 // each character saved by a phrase, beyond the keystroke itself
+	wrongCost  = 1.8 // a suggestion that is not taken
+	rightBonus = 1.0 // one that is
 )
+
+// A lesson is how a judge is trained.
+type lesson struct {
+	from        *local.Judge // the one to train further; nil for a new one
+	phraseBonus float32      // what each character saved by a phrase is worth, beyond the keystroke itself
+	schedule    neural.Schedule
+}
 
 const judgeRounds = 3
 
@@ -64,14 +70,14 @@ func (t *retyping) rate(judge *local.Judge) {
 	}
 }
 
-func reward(ghost, rest string) float32 {
+func (l lesson) reward(ghost, rest string) float32 {
 	switch length := float32(utf8.RuneCountInString(ghost)); {
 	case ghost == "":
 		return 0
 	case !accepts(ghost, rest):
 		return -wrongCost
 	case length >= local.PhraseLength:
-		return rightBonus + (length-1)*(1+phraseBonus)
+		return rightBonus + (length-1)*(1+l.phraseBonus)
 	default:
 		return rightBonus + length - 1
 	}
@@ -84,10 +90,10 @@ type verdict struct {
 }
 
 // verdicts plays each option forward to the end of the prompt, with later choices as they stand.
-func (t *retyping) verdicts(visit func(o *local.Option, v verdict)) {
+func (t *retyping) verdicts(l lesson, visit func(o *local.Option, v verdict)) {
 	future := make([]float32, len(t.prompt)+1)
 	value := func(ghost string, at int) float32 {
-		return reward(ghost, t.prompt[at:]) + future[at+resumes(ghost, t.prompt[at:])]
+		return l.reward(ghost, t.prompt[at:]) + future[at+resumes(ghost, t.prompt[at:])]
 	}
 	for at := len(t.prompt) - 1; at >= 0; at-- {
 		if utf8.RuneStart(t.prompt[at]) {
@@ -120,8 +126,7 @@ func play(typings []*retyping, bar local.Bar) figures {
 }
 
 // fitJudge is policy iteration: each round learns what options were worth under the last round's choices.
-// It trains from afresh in each round, or a new network if that is nil.
-func fitJudge(typings []*retyping, from *local.Judge) (judge local.Judge) {
+func fitJudge(typings []*retyping, l lesson) (judge local.Judge) {
 	for _, t := range typings {
 		t.choose(func(at, i int) float32 { return t.options[at][i].RoughWorth() })
 	}
@@ -131,15 +136,15 @@ func fitJudge(typings []*retyping, from *local.Judge) (judge local.Judge) {
 	for range judgeRounds {
 		// Earlier rounds' verdicts are kept, which stops the choices from swinging back and forth.
 		for _, t := range typings {
-			t.verdicts(func(o *local.Option, v verdict) {
+			t.verdicts(l, func(o *local.Option, v verdict) {
 				groups = append(groups, neural.Group[struct{}, local.OptionInputs]{Rows: unsafe.Slice(&o.Inputs, 1)})
 				verdicts = append(verdicts, v)
 			})
 		}
-		if from == nil {
-			judge = neural.Train(groups, loss, neural.Schedule{Epochs: 1, Batch: 256, Rate: 0.006, Decay: 0.02})
+		if l.from == nil {
+			judge = neural.Train(groups, loss, l.schedule)
 		} else {
-			judge = from.Tuned(groups, loss, neural.Schedule{Epochs: 1, Batch: 128, Rate: 0.003, Decay: 0.02})
+			judge = l.from.Tuned(groups, loss, l.schedule)
 		}
 		for _, t := range typings {
 			t.rate(&judge)

@@ -102,11 +102,14 @@ func (c *census) prior(people []*person) (kept []local.Run) {
 	for _, id := range slices.Sorted(maps.Keys(c.runs)) {
 		u, repositories := c.runs[id], map[string]bool{}
 		var weight, inReplies float64
+		oneToken := !strings.Contains(id, "\x00")
 		for _, p := range people {
 			if uses := u.uses[p]; uses > 0 {
 				weight, repositories[p.Repository] = weight+min(uses, math.Pow(uses, damping)), true
 			}
-			inReplies += float64(c.inReplies[p][id])
+			if oneToken {
+				inReplies += float64(c.inReplies[p][id])
+			}
 		}
 		if len(repositories) >= fewestRepositories {
 			kept = append(kept, local.Run{
