@@ -20,7 +20,7 @@ const RecentPrompts = 12
 
 // Limits in tokens. Reading more gains little, and the first keys would go without.
 const (
-	fullContext   = 192
+	fullContext   = 144
 	leastContext  = 32
 	longestPrompt = 40
 	bytesPerToken = 8 // generously, so that a long text is cut before it is encoded
