@@ -21,7 +21,7 @@ func main() {
 	flag.StringVar(&o.corpus, "corpus", "../shared/corpus", "folder with SOURCES.tsv and replay/PERSON/NNN.jsonl")
 	flag.StringVar(&o.outlooks, "outlooks", "", "folder, outside the repository, that keeps the typing model's outputs between fits")
 	flag.StringVar(&o.typingModel, "record", "", "fill -outlooks from the typing model in this folder, and do nothing else")
-	flag.IntVar(&o.rounds, "rounds", 6, "how much to record: each round is about three prompts a person")
+	flag.IntVar(&o.rounds, "rounds", 8, "how much to record: each round is about three prompts a person")
 	flag.StringVar(&o.typist, "validate", "", "cross-validate with the typist in this folder, and leave what is shipped alone; arguments after -- are the typist's")
 	flag.IntVar(&o.folds, "folds", 5, "groups of repositories to leave out in turn")
 	flag.Parse()
