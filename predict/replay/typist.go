@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"predict-lsp/context/text"
 )
 
 // Lengths of ghost text, in characters.
@@ -56,5 +58,5 @@ func comesNext(start, text string) bool {
 
 // partOfWord is false for Chinese and Japanese, where a suggestion may end after any character.
 func partOfWord(r rune) bool {
-	return unicode.IsLetter(r) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
+	return unicode.IsLetter(r) && !text.Unspaced(r)
 }
