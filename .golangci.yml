@@ -47,6 +47,10 @@ linters:
             - { pkg: os$, desc: this part is pure }
             - { pkg: os/exec, desc: this part is pure }
             - { pkg: net/http, desc: this part is pure }
+        text-stands-alone:
+          files: ["**/context/text/*.go", "!$test"]
+          deny:
+            - { pkg: predict-lsp/, desc: text imports no other package }
         files-ignore-conversations:
           files: ["**/files/*.go", "!$test"]
           deny:
