@@ -1,5 +1,5 @@
 // Makes docs/images/vscode.png from real VS Code and the packaged extension. The assistant's replies are scripted;
-// the ghost text is the offline model's own, on a fresh install: its second guess, which is longer than "yes".
+// the ghost text is the offline model's own, on a fresh install.
 import { join } from "node:path";
 import { Chat } from "../test/support/chat.ts";
 import { Editor, until } from "../test/support/editor.ts";
@@ -52,8 +52,6 @@ try {
   await chat.focus();
   await chat.say("why is the cart total sometimes a cent off?", reply);
   await until(editor.input, /^‸.+/);
-  await page.keyboard.press("Alt+]");
-  await until(editor.input, /^‸.{12}/);
   await page.screenshot({ path: join(import.meta.dirname, "..", "..", "..", "docs", "images", "vscode.png") });
 } finally {
   await editor.stop();

@@ -5,6 +5,10 @@ import type { CompleteParams } from "./protocol.ts";
 import type { Server } from "./server.ts";
 import { setUserValue, userValue } from "./settings.ts";
 
+export const editorModelTerms =
+  "After each reply it is sent the last messages, open to-dos, the names of modified files and a few of your prompts, " +
+  "with secrets removed. That is one request of a few KB, which counts against your plan.";
+
 const justification = "Predict asks the model for your likely next prompt.";
 /** The server trims what it uses; this only stops a model that ignores its cap from running on. */
 const charsPerToken = 16;
@@ -65,28 +69,32 @@ function fullName({ vendor, id }: vscode.LanguageModelChat): string {
 }
 
 export function registerEditorModel(context: vscode.ExtensionContext, server: Server): void {
-  command(context, "useEditorModel", async () => {
-    const models = await vscode.lm.selectChatModels();
-    const items: (vscode.QuickPickItem & { model?: vscode.LanguageModelChat })[] = models.map((model) => ({
-      label: plainLabel(model.name),
-      description: plainLabel(model.vendor),
-      model,
-    }));
-    if (userValue("provider") === "editor") items.push({ label: "Stop using VS Code's models" });
-    if (items.length === 0)
-      throw new Error("VS Code has no language model to lend. Sign in to Copilot or add a model provider.");
-    const picked = await vscode.window.showQuickPick(items, {
-      title: "Predict: pick a small, fast model",
-      placeHolder: "After each reply it is sent the recent chat, less secrets. This counts against your plan.",
-    });
-    if (!picked) return;
-    refused = false;
-    // allow_remote goes off first and on last, so that it never applies to an endpoint that was set before.
-    await setUserValue("allow_remote", undefined);
-    await setUserValue("provider", picked.model && "editor");
-    await setUserValue("model", picked.model && fullName(picked.model));
-    if (picked.model) await setUserValue("allow_remote", true);
-    await server.update();
-    mention(picked.model ? `Predict is using ${picked.model.name}` : "Predict stopped using VS Code's models");
+  command(context, "useEditorModel", () => useEditorModel(server));
+}
+
+/** The choice has a setting of its own, so that the user's endpoint and opt-ins are there again when it is undone. */
+export async function useEditorModel(server: Server): Promise<void> {
+  const models = await vscode.lm.selectChatModels();
+  const items: (vscode.QuickPickItem & { model?: vscode.LanguageModelChat })[] = models.map((model) => ({
+    label: plainLabel(model.name),
+    description: plainLabel(model.vendor),
+    model,
+  }));
+  const setByHand = userValue("provider") === "editor";
+  if (setByHand || userValue("editor_model")) items.push({ label: "Stop using VS Code's models" });
+  if (items.length === 0)
+    throw new Error("VS Code has no language model to lend. Sign in to Copilot or add a model provider.");
+  const picked = await vscode.window.showQuickPick(items, {
+    title: "Predict: pick a small, fast model",
+    placeHolder: "After each reply it is sent the recent chat, less secrets. This counts against your plan.",
+    ignoreFocusOut: true,
   });
+  if (!picked) return;
+  refused = false;
+  // These then name VS Code's model. allow_remote goes first, so that it never applies to an endpoint.
+  if (setByHand && !picked.model)
+    for (const key of ["allow_remote", "model", "provider"]) await setUserValue(key, undefined);
+  await setUserValue("editor_model", picked.model && fullName(picked.model));
+  await server.update();
+  mention(picked.model ? `Predict is using ${picked.model.name}` : "Predict stopped using VS Code's models");
 }

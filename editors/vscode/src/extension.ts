@@ -7,13 +7,15 @@ import { registerEditorModel } from "./editorModel.ts";
 import { registerFollowUps } from "./followUps.ts";
 import { Ghost } from "./ghost.ts";
 import { hintKeys } from "./hint.ts";
+import { showMessages } from "./messages.ts";
 import { Offer } from "./offer.ts";
 import { registerPrivacy } from "./privacy.ts";
 import { Prompts } from "./prompts.ts";
 import { ReadOnlyText } from "./readOnlyText.ts";
 import { Server } from "./server.ts";
+import { offerSetup, registerSetup } from "./setup.ts";
 import { StatusItem } from "./status.ts";
-import { offerImport, registerSubcommands } from "./subcommands.ts";
+import { registerSubcommands } from "./subcommands.ts";
 
 let server: Server | undefined;
 
@@ -28,14 +30,18 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   watchLimits(context, panel);
   watchChatFiles(context, server);
   hintKeys(context, ghost);
+  showMessages(context, server);
   registerPrivacy(context, server, panel, prompts, status);
   registerFollowUps(context, server, prompts);
-  registerDrafts(context, server, prompts, views, status);
+  registerDrafts(context, server, prompts, ghost, views, status);
   registerEditorModel(context, server);
   registerSubcommands(context, views);
+  registerSetup(context, server, views);
 
   await server.restart();
-  if (server.running) void offerImport(context);
+  // A reload may have brought back an incognito chat, which the status item must show before a key is pressed.
+  if (panel.visible) void panel.refresh();
+  if (server.running) void offerSetup(context);
 }
 
 export async function deactivate(): Promise<void> {

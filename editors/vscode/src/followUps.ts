@@ -24,23 +24,25 @@ async function pick(server: Server, uri: string): Promise<string | undefined> {
   picker.onDidAccept(() => picker.selectedItems[0] && resolve(picker.selectedItems[0].text));
   picker.onDidHide(() => resolve(undefined));
 
-  const load = async (filter: string) => {
-    picker.busy = true;
-    const answer = await server.request(protocol.followUps, { uri, filter }, closed.token);
-    if (closed.token.isCancellationRequested || picker.value !== filter) return;
-    picker.busy = false;
-    picker.title = answer.starters ? "Starters" : "Follow-ups";
-    picker.items = itemsOf(answer);
-    picker.placeholder =
-      picker.items.length === 0
-        ? "Nothing to suggest yet"
-        : plainLabel(answer.summary ?? "") || "Fills the prompt without sending it";
+  // The local list comes at once and the model's joins it, so each answer is for the filter of its moment.
+  let local = true;
+  const load = async () => {
+    const asked = { uri, filter: picker.value, local };
+    const answer = await server.request(protocol.followUps, asked, closed.token);
+    if (!closed.token.isCancellationRequested && picker.value === asked.filter && local === asked.local)
+      fill(picker, answer, local);
   };
-  // The first answer may need a model, so filters wait their turn behind it.
-  let loading = load("").catch(reject);
-  picker.onDidChangeValue((filter) => {
-    loading = loading.then(() => (picker.value === filter ? load(filter) : undefined)).catch(reject);
-  });
+  const loadBoth = async () => {
+    await load();
+    const whole = await server.request(protocol.followUps, { uri }, closed.token);
+    if (closed.token.isCancellationRequested) return;
+    local = false;
+    if (picker.value === "") fill(picker, whole, false);
+    else await load();
+  };
+  picker.busy = true;
+  loadBoth().catch(reject);
+  picker.onDidChangeValue(() => void load().catch(reject));
   picker.show();
   try {
     return await promise;
@@ -49,6 +51,21 @@ async function pick(server: Server, uri: string): Promise<string | undefined> {
     closed.dispose();
     picker.dispose();
   }
+}
+
+/** Keeps the highlight on its prompt, so that a list that changes under Enter does not change what Enter takes. */
+function fill(picker: vscode.QuickPick<Item>, answer: protocol.FollowUps, waiting: boolean): void {
+  const active = picker.value === "" ? picker.activeItems[0] : undefined;
+  const items = itemsOf(answer);
+  if (active?.text !== undefined && !items.some(({ text }) => text === active.text)) items.push(active);
+  const why = plainLabel(answer.message ?? "");
+  picker.busy = waiting;
+  picker.title = answer.starters ? "Starters" : "Follow-ups";
+  picker.prompt = waiting ? undefined : why;
+  picker.items = items;
+  if (active) picker.activeItems = items.filter(({ text }) => text === active.text).slice(0, 1);
+  if (items.length > 0) picker.placeholder = plainLabel(answer.summary ?? "") || "Fills the prompt without sending it";
+  else picker.placeholder = waiting ? "Looking" : why ? "Nothing to list" : "Nothing to suggest for this chat yet";
 }
 
 function itemsOf({ items, topics, commands }: protocol.FollowUps): Item[] {

@@ -1,9 +1,12 @@
 import * as vscode from "vscode";
+import { attachMentions } from "./chat/attach.ts";
 import { type Conversation, sameTurn } from "./chat/conversation.ts";
 import type { ChatPanel } from "./chat/panel.ts";
+import { endsInHint, padded } from "./chat/padding.ts";
 import { isChatInput } from "./documents.ts";
 import * as protocol from "./protocol.ts";
 import type { Server } from "./server.ts";
+import { unspacedWord } from "./words.ts";
 
 export interface Suggestion {
   id: string;
@@ -14,6 +17,8 @@ export interface Suggestion {
 interface Shown {
   document: vscode.TextDocument;
   version: number;
+  /** A Chat input's text at that version. */
+  typed?: string;
   position: vscode.Position;
   items: vscode.InlineCompletionItem[];
   /** What a Chat input's items were made for. */
@@ -43,12 +48,23 @@ export class Ghost {
     this.#server = server;
     this.#panel = panel;
     server.middleware.provideInlineCompletionItems = (...request) => this.#provide(...request);
+    server.commands.set("predict-lsp.accepted", async (args, send) => {
+      await Promise.all([this.#attach(this.#shown), send(args)]);
+    });
     context.subscriptions.push(
       vscode.commands.registerCommand("predict-lsp.dismiss", () => this.#dismiss()),
       vscode.commands.registerCommand("predict-lsp.acceptWord", () => this.#acceptWord()),
       vscode.commands.registerCommand("predict-lsp.next", () => this.#cycle(1)),
       vscode.commands.registerCommand("predict-lsp.previous", () => this.#cycle(-1)),
     );
+  }
+
+  /** The suggestion last drawn for a prompt, if it still holds. Opening the palette takes it off the screen. */
+  onScreen(uri: string): Suggestion | undefined {
+    const shown = this.#shown;
+    if (shown?.document.uri.toString() !== uri || shown.document.version !== shown.version) return undefined;
+    const now = this.#panel.active?.conversation;
+    return shown.conversation && now && !sameTurn(shown.conversation, now) ? undefined : suggestionOf(shown.items[0]);
   }
 
   async #provide(
@@ -59,10 +75,12 @@ export class Ghost {
     next: vscode.InlineCompletionItemProvider["provideInlineCompletionItems"],
   ): Promise<vscode.InlineCompletionItem[]> {
     const { version } = document;
-    const emptyBox = isChatInput(document) && document.getText() === "";
+    const typed = isChatInput(document) ? document.getText() : undefined;
+    const emptyBox = typed === "";
+    const hinted = typed !== undefined && endsInHint(typed);
     const last = this.#shown;
     if (this.#redraw && last?.document === document && last.version === version && last.position.isEqual(position)) {
-      return emptyBox && this.#redraw.padded ? last.items.map(padded) : last.items;
+      return hinted && this.#redraw.padded ? last.items.map(padded) : last.items;
     }
 
     const current = () => !token.isCancellationRequested && document.version === version;
@@ -82,12 +100,13 @@ export class Ghost {
     const shown = {
       document,
       version,
+      typed,
       position,
       items: turned(items, Math.max(chosen, 0)),
       conversation: box?.conversation,
     };
     this.#show(shown);
-    return emptyBox ? shown.items.map(padded) : shown.items;
+    return hinted ? shown.items.map(padded) : shown.items;
   }
 
   /**
@@ -163,16 +182,30 @@ export class Ghost {
   }
 
   async #acceptWord(): Promise<void> {
-    const item = this.#shown?.items[0];
+    const shown = this.#shown;
+    const item = shown?.items[0];
     const suggestion = suggestionOf(item);
-    if (!this.#shown || !item?.range || !suggestion) return;
-    const { document } = this.#shown;
-    const typed = document.lineAt(item.range.start.line).text.slice(item.range.start.character);
+    if (!shown || !item?.range || !suggestion) return;
+    const { document } = shown;
+    const { start } = item.range;
+    const rest = () => suggestion.text.slice(document.lineAt(start.line).text.length - start.character);
     this.#report("partial");
-    // VS Code takes a snippet only whole, and counts the space before a word as a word.
-    if (document.getText() === "") await this.#drawAgain({ padded: false });
-    if (suggestion.text.startsWith(`${typed} `)) await executeCommand("editor.action.inlineSuggest.acceptNextWord");
-    await executeCommand("editor.action.inlineSuggest.acceptNextWord");
+    const unspaced = unspacedWord(rest());
+    if (unspaced) {
+      await executeCommand("type", { text: unspaced });
+    } else {
+      // VS Code takes a snippet only whole, and counts the space before a word as a word.
+      if (isChatInput(document) && endsInHint(document.getText())) await this.#drawAgain({ padded: false });
+      if (rest().startsWith(" ")) await executeCommand("editor.action.inlineSuggest.acceptNextWord");
+      await executeCommand("editor.action.inlineSuggest.acceptNextWord");
+      // It asks again after Tab, but not after the last word.
+      if (rest() === "") void askForGhostText();
+    }
+    await this.#attach(shown);
+  }
+
+  async #attach(taken: Shown | undefined): Promise<void> {
+    if (taken?.typed !== undefined) await attachMentions(taken.typed, taken.document.getText());
   }
 
   // VS Code's own cycling does not say which item is on screen, and counts as asking the model by hand.
@@ -214,17 +247,4 @@ function turned<T>(items: T[], first: number): T[] {
 function noneIfCancelled(error: unknown): never[] {
   if (error instanceof vscode.CancellationError) return [];
   throw error;
-}
-
-/**
- * An empty Chat input draws its placeholder straight after the ghost text. A snippet variable's default is drawn
- * but not inserted, and the current line is empty by then, so these spaces push the placeholder out of sight and change
- * no text. They are ideographic spaces because those hang past the edge, where ordinary ones would wrap.
- */
-function padded(item: vscode.InlineCompletionItem): vscode.InlineCompletionItem {
-  if (typeof item.insertText !== "string") return item;
-  const snippet = new vscode.SnippetString()
-    .appendText(item.insertText)
-    .appendVariable("TM_CURRENT_LINE", "\u3000".repeat(80));
-  return new vscode.InlineCompletionItem(snippet, item.range, item.command);
 }

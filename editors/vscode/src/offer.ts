@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import { InlineCompletionRequest, InlineCompletionTriggerKind } from "vscode-languageclient/node";
+import type { Box } from "./chat/box.ts";
 import { sameTurn } from "./chat/conversation.ts";
-import type { Box, Change, ChatPanel } from "./chat/panel.ts";
+import type { Change, ChatPanel } from "./chat/panel.ts";
 import { command } from "./command.ts";
 import { askForGhostText, type Ghost, type Suggestion, suggestionOf } from "./ghost.ts";
 import { plainLabel } from "./plainText.ts";
@@ -77,8 +78,8 @@ export class Offer {
 
   async #onConversation({ box, previous }: Change): Promise<void> {
     this.#set(undefined);
-    const { busy, length } = box.conversation;
-    const newChat = length === 0 && previous.length > 0;
+    const { busy, prompts } = box.conversation;
+    const newChat = prompts.length === 0 && previous.prompts.length > 0;
     // VS Code asks nothing when New Chat focuses the input. A hidden input never asks, and its reply may have ended unseen.
     if (busy || (!newChat && box.document)) return;
     await this.#fetch(box);

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { ChatPanel } from "./chat/panel.ts";
 import { command, mention } from "./command.ts";
-import type { Prompts } from "./prompts.ts";
+import type { Prompt, Prompts } from "./prompts.ts";
 import * as protocol from "./protocol.ts";
 import type { Server } from "./server.ts";
 import { apiKeySecret, setUserValue, userValue } from "./settings.ts";
@@ -13,29 +13,42 @@ export function registerPrivacy(
   server: Server,
   panel: ChatPanel,
   prompts: Prompts,
-  status: StatusItem,
+  item: StatusItem,
 ): void {
-  const state = async () =>
-    server.running && (await server.request(protocol.status, { uri: (await prompts.current())?.uri })).state;
-
-  const toggle = async (key: string, privateValue: boolean, privateState: string) => {
-    const wasPrivate = userValue(key) === privateValue || (await state()) === privateState;
-    await setUserValue(key, wasPrivate ? undefined : privateValue);
-    if (wasPrivate && (await state()) === privateState) {
-      throw new Error(
-        `Still ${privateState}: the workspace's settings, config.toml, the environment or this chat says so, and any of them wins.`,
-      );
-    }
+  // Reading the chat first also puts every turn so far on the side of the switch where it was made.
+  const status = async () => {
+    await panel.refresh();
+    return server.running ? server.request(protocol.status, { uri: (await prompts.current())?.uri }) : undefined;
   };
-  command(context, "toggle", () => toggle("enabled", false, "off"));
-  command(context, "toggleIncognito", () => toggle("incognito", true, "incognito"));
+  const setElsewhere = (state: string) =>
+    new Error(
+      `Still ${state}: the workspace's settings, config.toml or the environment says so, and any of them wins.`,
+    );
+  const setChatIncognito = (prompt: Prompt, incognito: boolean) => {
+    if ("box" in prompt) panel.setIncognito(prompt.box, incognito);
+    else server.notify(protocol.configure, { uri: prompt.uri, incognito });
+    item.update();
+  };
 
-  command(context, "incognitoChat", async () => {
-    const prompt = await prompts.forCommand();
-    if ("box" in prompt) panel.makeIncognito(prompt.box);
-    else server.notify(protocol.configure, { uri: prompt.uri, incognito: true });
-    status.update();
+  command(context, "toggle", async () => {
+    const off = (await status())?.state === "off" || userValue("enabled") === false;
+    await setUserValue("enabled", off ? undefined : false);
+    if (off && (await status())?.state === "off") throw setElsewhere("off");
   });
+
+  // One press undoes one cause, so that leaving incognito everywhere does not expose a chat that was made so itself.
+  command(context, "toggleIncognito", async () => {
+    const before = await status();
+    const prompt = await prompts.current();
+    if (userValue("incognito") === true) await setUserValue("incognito", undefined);
+    else if (before?.state !== "incognito") return setUserValue("incognito", true);
+    else if (prompt && before.incognito !== "settings") setChatIncognito(prompt, false);
+    const after = await status();
+    if (after?.incognito === "conversation") mention("This chat is still incognito");
+    else if (after?.state === "incognito") throw setElsewhere("incognito");
+  });
+
+  command(context, "incognitoChat", async () => setChatIncognito(await prompts.forCommand(), true));
 
   command(context, "setApiKey", async () => {
     const key = await vscode.window.showInputBox({
@@ -47,7 +60,8 @@ export function registerPrivacy(
     const secret = key?.trim();
     if (secret === undefined) return;
     await (secret ? context.secrets.store(apiKeySecret, secret) : context.secrets.delete(apiKeySecret));
-    await server.update();
+    // Also when the key is the same: a server whose key was refused sends no more.
+    await server.restart();
     mention(secret ? "Predict is using the new key" : "Predict removed the key");
   });
 }

@@ -1,5 +1,7 @@
 import * as vscode from "vscode";
-import type { Box, ChatPanel } from "./chat/panel.ts";
+import { attachMentions } from "./chat/attach.ts";
+import type { Box } from "./chat/box.ts";
+import type { ChatPanel } from "./chat/panel.ts";
 import { isChatInput, isTextFile } from "./documents.ts";
 import { askForGhostText } from "./ghost.ts";
 import * as protocol from "./protocol.ts";
@@ -72,6 +74,7 @@ export class Prompts {
     } else {
       await vscode.commands.executeCommand("workbench.action.chat.open", { query: text, isPartialQuery: true });
     }
+    if ("box" in prompt) await attachMentions("", text);
   }
 
   async #fillFile(file: vscode.TextDocument, text: string): Promise<void> {

@@ -5,6 +5,7 @@ export interface Ahead {
   state: string;
   label: string;
   note?: string;
+  draft?: string;
 }
 
 export interface Prediction {
@@ -17,11 +18,14 @@ export interface Prediction {
 
 export interface Status {
   state: string;
+  /** What makes it incognito. */
+  incognito?: "conversation" | "settings";
   chat: boolean;
   prompt?: Range;
   transcript?: string;
   message?: string;
   model?: string;
+  modelFailure?: { reason: string; message: string };
   memory?: string;
   ahead?: Ahead;
 }
@@ -32,9 +36,13 @@ export interface FollowUps {
   summary?: string;
   topics?: string[] | null;
   commands?: string[] | null;
+  reason?: string;
+  message?: string;
 }
 
 export interface Draft {
+  draft: string;
+  prompt: string;
   label: string;
   files: { uri: string; before: string; after: string }[];
 }
@@ -50,12 +58,15 @@ export interface ConversationParams {
   id: string;
   host: "vscode";
   busy: boolean;
-  incognito: boolean;
+  /** Left out, the server keeps what it knows of the conversation. */
+  incognito?: boolean;
   commands: string[];
   root?: string;
   turns?: [];
   transcript?: string;
 }
+
+export const badKey = "bad-key";
 
 export const setConversation = new NotificationType<ConversationParams>("predict/setConversation");
 export const configure = new NotificationType<{ uri: string; incognito: boolean }>("predict/configure");
@@ -65,6 +76,8 @@ export const feedback = new NotificationType<{ id: string; action: "shown" | "pa
 export const prediction = new NotificationType<Prediction>("predict/prediction");
 export const clear = new NotificationType<{ uri: string }>("predict/clear");
 export const status = new RequestType<{ uri?: string }, Status, void>("predict/status");
-export const followUps = new RequestType<{ uri: string; filter?: string }, FollowUps, void>("predict/followUps");
+export const followUps = new RequestType<{ uri: string; filter?: string; local?: boolean }, FollowUps, void>(
+  "predict/followUps",
+);
 export const previewDraft = new RequestType<{ uri: string }, Draft, void>("predict/previewDraft");
 export const complete = new RequestType<CompleteParams, { text: string }, void>("predict/complete");

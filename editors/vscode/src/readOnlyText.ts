@@ -25,6 +25,10 @@ export class ReadOnlyText {
     return vscode.Uri.from({ scheme, path, query });
   }
 
+  async show(title: string, text: string): Promise<void> {
+    await vscode.window.showTextDocument(this.add(`/${title}`, text));
+  }
+
   #forget(uri: vscode.Uri): void {
     this.#texts.delete(uri.query);
   }

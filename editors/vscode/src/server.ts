@@ -8,6 +8,7 @@ import {
   type RequestParam,
   type RequestType,
   RevealOutputChannelOn,
+  ShowMessageNotification,
   State,
 } from "vscode-languageclient/node";
 import { documentSelector } from "./documents.ts";
@@ -20,7 +21,17 @@ import { editorSettings, type Program, program, section } from "./settings.ts";
 export class Server {
   readonly log = vscode.window.createOutputChannel("Predict", { log: true });
   /** Features add their hooks before the first start. */
-  readonly middleware: Middleware = {};
+  readonly middleware: Middleware = {
+    executeCommand: (name, args: unknown[], next) => {
+      const send = async (args: unknown[]): Promise<unknown> => next(name, args);
+      return this.commands.get(name)?.(args, send) ?? send(args);
+    },
+  };
+  /** What to do around the server's own commands. */
+  readonly commands = new Map<
+    string,
+    (args: unknown[], send: (args: unknown[]) => Promise<unknown>) => Promise<void>
+  >();
   /** Why the last start failed. */
   failure: string | undefined;
 
@@ -28,6 +39,8 @@ export class Server {
   readonly #stateChanged = new vscode.EventEmitter<void>();
   readonly #predicted = new vscode.EventEmitter<protocol.Prediction>();
   readonly #cleared = new vscode.EventEmitter<{ uri: string }>();
+  readonly #said = new vscode.EventEmitter<string>();
+  readonly onMessage = this.#said.event;
   readonly onDidChangeState = this.#stateChanged.event;
   readonly onPrediction = this.#predicted.event;
   readonly onClear = this.#cleared.event;
@@ -116,6 +129,7 @@ export class Server {
     });
     client.onNotification(protocol.prediction, (prediction) => this.#predicted.fire(prediction));
     client.onNotification(protocol.clear, (params) => this.#cleared.fire(params));
+    client.onNotification(ShowMessageNotification.type, ({ message }) => this.#said.fire(message));
     client.onRequest(protocol.complete, completeWithEditorModel);
     client.onDidChangeState(({ newState }) => {
       void vscode.commands.executeCommand("setContext", "predict-lsp.running", newState === State.Running);

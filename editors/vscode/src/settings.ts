@@ -28,6 +28,11 @@ export function editorSettings(): Record<string, unknown> {
   return settings;
 }
 
+export function isPrivate(): boolean {
+  const { enabled, incognito } = editorSettings();
+  return enabled === false || incognito === true;
+}
+
 export function userValue(key: string): string | boolean | undefined {
   return vscode.workspace.getConfiguration(section).inspect<string | boolean>(key)?.globalValue;
 }
@@ -48,11 +53,20 @@ export async function program(context: vscode.ExtensionContext): Promise<Program
     const value = userValue(key);
     if (value !== undefined && value !== "") env[`PREDICT_LSP_${key.toUpperCase()}`] = String(value);
   }
+  const lent = userValue("editor_model");
+  if (lent)
+    Object.assign(env, { PREDICT_LSP_PROVIDER: "editor", PREDICT_LSP_MODEL: lent, PREDICT_LSP_ALLOW_REMOTE: "true" });
+  env.PREDICT_LSP_VSCODE_USER = userFolder(context).fsPath;
   const apiKey = await context.secrets.get(apiKeySecret);
   if (apiKey) env.PREDICT_LSP_API_KEY = apiKey;
   if (!vscode.workspace.isTrusted) env.PREDICT_LSP_AHEAD = "off";
   // Starting outside the workspace keeps a relative path from naming a program in a cloned repository.
   return { command: binary(context), options: { cwd: homedir(), env } };
+}
+
+/** Where this window keeps its chats, which --user-data-dir and portable mode move. */
+function userFolder({ storageUri, globalStorageUri }: vscode.ExtensionContext): vscode.Uri {
+  return storageUri ? vscode.Uri.joinPath(storageUri, "../../..") : vscode.Uri.joinPath(globalStorageUri, "../..");
 }
 
 function binary(context: vscode.ExtensionContext): string {

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { ChatPanel } from "./chat/panel.ts";
 import { command } from "./command.ts";
 import type { Ghost } from "./ghost.ts";
+import { showInFull } from "./messages.ts";
 import { plainLabel } from "./plainText.ts";
 import type { Prompts } from "./prompts.ts";
 import * as protocol from "./protocol.ts";
@@ -12,10 +13,12 @@ const looks: Record<string, string> = {
   on: "$(sparkle) Predict",
   off: "$(circle-slash) Predict: off",
   incognito: "$(eye-closed) Predict: incognito",
+  failing: "$(warning) Predict: model failed",
   stopped: "$(warning) Predict: stopped",
 };
 
-const settleMs = 150;
+/** When to look after an event. No event says that a model failed, which can take as long as its time limit. */
+const lookAfterMs = [150, 1000, 2000, 4000, 8000, 16_000];
 
 /** The status item and its menu: on, off or incognito, work ahead, and why nothing is showing. */
 export class StatusItem {
@@ -34,6 +37,7 @@ export class StatusItem {
       server.onDidChangeState,
       server.onPrediction,
       server.onClear,
+      server.onMessage,
       panel.onDidChangeConversation,
       ghost.onDidAnswer,
       vscode.window.onDidChangeActiveTextEditor,
@@ -48,7 +52,15 @@ export class StatusItem {
 
   update(): void {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => void this.#read(), settleMs);
+    this.#lookAfter(lookAfterMs);
+  }
+
+  #lookAfter([delay, ...later]: number[]): void {
+    if (delay === undefined) return;
+    this.#timer = setTimeout(() => {
+      void this.#read();
+      this.#lookAfter(later);
+    }, delay);
   }
 
   async #read(): Promise<protocol.Status> {
@@ -58,8 +70,12 @@ export class StatusItem {
     } catch {
       status = { state: "stopped", chat: false, message: this.#server.failure ?? "The server is not running." };
     }
-    const look = looks[status.state] ?? `Predict: ${plainLabel(status.state)}`;
+    const state = status.state === "on" && status.modelFailure ? "failing" : status.state;
+    const look = looks[state] ?? `Predict: ${plainLabel(status.state)}`;
     this.#item.text = status.ahead?.label ? `${look}: ${plainLabel(status.ahead.label)}` : look;
+    this.#item.backgroundColor = ["failing", "stopped"].includes(state)
+      ? new vscode.ThemeColor("statusBarItem.warningBackground")
+      : undefined;
     this.#item.tooltip = sentences(status).join("\n");
     this.#item.show();
     return status;
@@ -70,29 +86,35 @@ export class StatusItem {
     const actions: [label: string, command: string, when?: boolean][] = [
       ["Preview draft", "previewDraft", status.ahead?.state === "drafted"],
       ["Apply draft", "applyDraft", status.ahead?.state === "drafted"],
+      ["Set API key", "setApiKey", status.modelFailure?.reason === protocol.badKey],
       ["Restart server", "restart", status.state === "stopped"],
       ["Pick a follow-up or starter", "followUps", status.state !== "stopped" && status.state !== "off"],
       [status.state === "off" ? "Turn on" : "Turn off", "toggle"],
       [status.state === "incognito" ? "Leave incognito" : "Go incognito", "toggleIncognito"],
+      ["Make this chat incognito", "incognitoChat", status.state === "on" && status.chat],
+      ["Set up", "setup"],
       ["Use a VS Code language model", "useEditorModel"],
       ["Import past chats", "import"],
       ["Show stats", "stats"],
       ["Show logs", "logs"],
     ];
-    const picked = await vscode.window.showQuickPick<vscode.QuickPickItem & { command?: string }>(
+    const picked = await vscode.window.showQuickPick<vscode.QuickPickItem & { command?: string; sentence?: string }>(
       [
         ...actions.filter(([, , when = true]) => when).map(([label, command]) => ({ label, command })),
         { label: "Status", kind: vscode.QuickPickItemKind.Separator },
-        ...sentences(status).map((label) => ({ label: `$(info) ${label}` })),
+        ...sentences(status).map((sentence) => ({ label: `$(info) ${sentence}`, sentence })),
       ],
       { title: "Predict" },
     );
     if (picked?.command) await vscode.commands.executeCommand(`predict-lsp.${picked.command}`);
+    if (picked?.sentence) await showInFull(picked.sentence);
   }
 }
 
-function sentences({ message, ahead, transcript, model, memory }: protocol.Status): string[] {
-  return [message, ahead?.note, transcript, model, memory].flatMap((sentence) =>
-    sentence ? [plainLabel(sentence)] : [],
+/** A model's failure can also be why nothing is showing, so a sentence that another holds is left out. */
+function sentences({ modelFailure, message, ahead, transcript, model, memory }: protocol.Status): string[] {
+  const all = [...new Set([modelFailure?.message, message, ahead?.note, transcript, model, memory])].flatMap(
+    (sentence) => (sentence ? [plainLabel(sentence)] : []),
   );
+  return all.filter((sentence) => !all.some((other) => other !== sentence && other.includes(sentence)));
 }

@@ -1,64 +1,25 @@
-import { execFile } from "node:child_process";
-import * as vscode from "vscode";
+import type * as vscode from "vscode";
 import { command } from "./command.ts";
+import { run, runLong } from "./program.ts";
 import type { ReadOnlyText } from "./readOnlyText.ts";
-import { editorSettings, program } from "./settings.ts";
+import { isPrivate } from "./settings.ts";
 
-const offeredKey = "importOffered";
-const maxOutputBytes = 64 << 20;
-
-/** Import and stats, which are subcommands of the same program, and the first-run offer to import. */
+/** Import and stats, which are subcommands of the same program. */
 export function registerSubcommands(context: vscode.ExtensionContext, views: ReadOnlyText): void {
-  const report = async (title: string, text: string) => {
-    await vscode.window.showTextDocument(views.add(`/${title}`, text));
-  };
-  command(context, "stats", async () => report("Predict stats", await run(context, "stats")));
+  command(context, "stats", async () => {
+    const { stdout, failure } = await run(context, ["stats"]);
+    if (failure) throw new Error(failure);
+    await views.show("Predict stats", stdout);
+  });
   command(context, "import", async () => {
     if (isPrivate()) throw new Error("Nothing is stored while Predict is off or incognito.");
-    const options = {
-      location: vscode.ProgressLocation.Notification,
-      title: "Predict: importing past chats",
-      cancellable: true,
-    };
-    const output = await vscode.window.withProgress(options, (_, token) => run(context, "import", token));
-    await report("Predict import", output);
-  });
-}
-
-export async function offerImport(context: vscode.ExtensionContext): Promise<void> {
-  if (context.globalState.get(offeredKey) || isPrivate()) return;
-  await context.globalState.update(offeredKey, true);
-  const choice = await vscode.window.showInformationMessage(
-    "Predict learns how you write prompts. Import your past chats with VS Code and terminal agents? They stay on this computer.",
-    "Import",
-    "Not Now",
-  );
-  if (choice === "Import") await vscode.commands.executeCommand("predict-lsp.import");
-}
-
-function isPrivate(): boolean {
-  const { enabled, incognito } = editorSettings();
-  return enabled === false || incognito === true;
-}
-
-async function run(
-  context: vscode.ExtensionContext,
-  subcommand: string,
-  token?: vscode.CancellationToken,
-): Promise<string> {
-  const { command, options } = await program(context);
-  return new Promise((resolve, reject) => {
-    const child = execFile(
-      command,
-      [subcommand],
-      { ...options, maxBuffer: maxOutputBytes, windowsHide: true },
-      (error, stdout, stderr) => {
-        if (token?.isCancellationRequested)
-          resolve(`${stdout}\nStopped. Importing again is harmless and finishes the job.\n`);
-        else if (error) reject(new Error(stderr.trim() || error.message));
-        else resolve(stdout + stderr);
-      },
-    );
-    token?.onCancellationRequested(() => child.kill());
+    const { stdout, failure } = await runLong(context, "importing past chats", ["import"]);
+    if (failure && stdout === "") throw new Error(failure);
+    // A tab opens at its top left, so the total and each file's counts go there.
+    const lines = stdout.trimEnd().split("\n");
+    const total = lines.pop();
+    const files = lines.map((line) => line.replace(/^(.*): (\d.*)$/, "$2: $1"));
+    const parts = [total, failure, files.join("\n")];
+    await views.show("Predict import", `${parts.filter(Boolean).join("\n\n")}\n`);
   });
 }

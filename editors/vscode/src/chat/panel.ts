@@ -4,23 +4,10 @@ import { isChatInput } from "../documents.ts";
 import { errorMessage } from "../plainText.ts";
 import * as protocol from "../protocol.ts";
 import type { Server } from "../server.ts";
-import { editorSettings, section } from "../settings.ts";
+import { type Box, editedPrompt, newBox } from "./box.ts";
 import { chatCommands } from "./commands.ts";
-import { type Conversation, Conversations, emptyConversation, sameTurn } from "./conversation.ts";
+import { type Conversation, Conversations, emptyConversation, rewound, sameTurn } from "./conversation.ts";
 import { ChatExport } from "./export.ts";
-
-/** One Chat input. VS Code keeps it while conversations come and go. */
-export interface Box {
-  readonly uri: string;
-  /** Absent where VS Code hides the input; the server is then given an empty stand-in. */
-  readonly document?: vscode.TextDocument;
-  conversation: Conversation;
-  text: string;
-  /** The text that last left the box, as it does when it is sent. */
-  sent: string;
-  /** Resolves once the conversation behind the present text has been read. */
-  read?: Promise<void>;
-}
 
 export interface Change {
   box: Box;
@@ -31,7 +18,7 @@ const pollMs = { least: 250, most: 2000 };
 /** VS Code makes no new request for a box that has one open, and that box is the active one already. */
 const alreadyHeldMs = 500;
 
-/** Follows the conversation behind each Chat input and tells the server. */
+/** Follows the conversation behind each Chat input and tells the server, also while off: it must know what to withhold. */
 export class ChatPanel {
   /** The box used last, which is the one that the export describes. */
   active: Box | undefined;
@@ -40,8 +27,9 @@ export class ChatPanel {
 
   readonly #server: Server;
   readonly #export: ChatExport;
-  readonly #conversations = new Conversations();
+  readonly #conversations: Conversations;
   readonly #boxes = new Map<string, Box>();
+  /** The server remembers these too, but cannot while its store is unusable. */
   readonly #incognito = new Set<string>();
   readonly #changed = new vscode.EventEmitter<Change>();
   readonly #edited = new vscode.EventEmitter<void>();
@@ -50,6 +38,7 @@ export class ChatPanel {
   readonly onDidEdit = this.#edited.event;
   readonly onDidFindLimit = this.#limited.event;
   #reads = Promise.resolve();
+  #closing = Promise.resolve();
   #queued = false;
   #used: (() => void) | undefined;
   #poll: NodeJS.Timeout | undefined;
@@ -58,16 +47,16 @@ export class ChatPanel {
   constructor(context: vscode.ExtensionContext, server: Server) {
     this.#server = server;
     this.#export = new ChatExport(context);
+    this.#conversations = new Conversations(context.workspaceState);
     server.middleware.didOpen = async (document, next) => {
       await next(document);
       if (isChatInput(document)) this.#tell(this.#box(document));
     };
+    server.middleware.didClose = (document, next) =>
+      isChatInput(document) ? this.#closing.then(() => next(document)) : next(document);
     context.subscriptions.push(
       vscode.workspace.onDidChangeTextDocument((event) => this.#onEdit(event)),
       vscode.workspace.onDidCloseTextDocument((document) => this.#onClose(document)),
-      vscode.workspace.onDidChangeConfiguration((change) => {
-        if (this.active && change.affectsConfiguration(`${section}.enabled`)) this.active.read = this.refresh();
-      }),
       server.onDidChangeState(() => this.active && !this.active.document && this.#openStandIn(this.active)),
       { dispose: () => clearTimeout(this.#poll) },
     );
@@ -109,20 +98,15 @@ export class ChatPanel {
     return this.#reads;
   }
 
-  makeIncognito(box: Box): void {
-    this.#incognito.add(box.conversation.id);
-    this.#tell(box);
+  setIncognito(box: Box, incognito: boolean): void {
+    if (incognito) this.#incognito.add(box.conversation.id);
+    else this.#incognito.delete(box.conversation.id);
+    this.#tell(box, incognito);
   }
 
   #box(document: vscode.TextDocument): Box {
     const uri = document.uri.toString();
-    const box = this.#boxes.get(uri) ?? {
-      uri,
-      document,
-      conversation: emptyConversation(),
-      text: document.getText(),
-      sent: "",
-    };
+    const box = this.#boxes.get(uri) ?? newBox(uri, document);
     this.#boxes.set(uri, box);
     return box;
   }
@@ -134,10 +118,12 @@ export class ChatPanel {
     const box = this.#box(document);
     const before = box.text;
     box.text = document.getText();
+    if (document.version === 2 && !box.read) box.edits = this.#editedPrompt(box);
     if (this.active !== box || change.text === box.text) {
       const firstKey = this.active === box && before === "" && box.text.length === 1;
       this.active = box;
-      if (before !== "") box.sent = before;
+      if (box.conversation.blank && box.text === "" && before !== "")
+        this.#conversations.expectOpening(box.conversation.id, before);
       const read = this.refresh();
       // The first key only checks for a retry or a restored checkpoint, which is too rare to make it wait.
       if (!firstKey) box.read = read;
@@ -145,51 +131,60 @@ export class ChatPanel {
     this.#edited.fire();
   }
 
+  #editedPrompt(box: Box): Box["edits"] {
+    const chats = [this.active ?? [], ...this.#boxes.values()].flat();
+    const edits = editedPrompt(box.text, chats);
+    if (edits) this.#update(box, rewound(edits.chat.conversation, edits.prompt));
+    return edits;
+  }
+
   #onClose(document: vscode.TextDocument): void {
-    this.#boxes.delete(document.uri.toString());
-    if (this.active?.document !== document) return;
-    this.active = undefined;
+    const box = this.#boxes.get(document.uri.toString());
+    if (!box) return;
+    this.#boxes.delete(box.uri);
+    if (this.active === box) this.active = box.edits?.chat;
+    if (box.edits) this.#closing = this.#finishEdit(box, box.edits);
     this.#edited.fire();
+  }
+
+  /** Sending an edited prompt closes its input. The server keeps that open until it has seen the prompt arrive. */
+  async #finishEdit(box: Box, { chat, prompt }: NonNullable<Box["edits"]>): Promise<void> {
+    const before = chat.conversation;
+    if (prompt === 0) this.#conversations.expectOpening(before.id, box.text);
+    await (chat.read = this.refresh());
+    const { id, prompts } = chat.conversation;
+    const resent = prompts.length === prompt + 1 && prompts[prompt] === box.text.trim();
+    if (id === before.id && resent && before.prompts[prompt] !== prompts[prompt])
+      this.#tell({ ...box, conversation: { ...chat.conversation, busy: true } });
   }
 
   async #read(): Promise<void> {
     clearTimeout(this.#poll);
-    if (editorSettings().enabled === false) {
-      for (const box of new Set([this.active, ...this.#boxes.values()])) if (box) this.#leave(box);
-      return;
-    }
     try {
       const transcript = await this.#export.read();
-      const box = this.active ?? (transcript === undefined ? undefined : this.#firstBox());
+      const box = this.active?.edits?.chat ?? this.active ?? (transcript === undefined ? undefined : this.#firstBox());
       if (!box) return;
       if (transcript === undefined) {
         if (box.text !== "" && this.visible) throw new Error("the export command wrote nothing");
-        this.#update(box, box.conversation.length === 0 ? box.conversation : emptyConversation());
+        this.#update(box, box.conversation.prompts.length === 0 ? box.conversation : emptyConversation());
         return;
       }
       this.unreadable = false;
-      this.#update(box, this.#conversations.read(transcript, box.conversation, box.sent));
-      if (!box.document && box.conversation.length > 0) this.#limited.fire("hidden");
+      this.#update(box, this.#conversations.read(transcript, box.conversation));
+      if (!box.document && box.conversation.prompts.length > 0) this.#limited.fire("hidden");
     } catch (error) {
       if (!this.unreadable) this.#server.log.warn(`Cannot read the chat: ${errorMessage(error)}`);
       this.unreadable = true;
       const box = (this.active ??= this.#firstBox());
-      if (box.conversation.length > 0) this.#update(box, emptyConversation());
+      if (box.conversation.prompts.length > 0) this.#update(box, emptyConversation());
       this.#limited.fire("unreadable");
     }
-  }
-
-  /** Stops following a box's conversation, so that prompts sent meanwhile are not learnt when it is next read. */
-  #leave(box: Box): void {
-    box.conversation = emptyConversation();
-    box.sent = "";
-    this.#tell(box);
   }
 
   #firstBox(): Box {
     const document = vscode.workspace.textDocuments.find(isChatInput);
     if (document) return (this.active = this.#box(document));
-    this.active = { uri: "predict-lsp:chat-input", conversation: emptyConversation(), text: "", sent: "" };
+    this.active = newBox("predict-lsp:chat-input");
     this.#openStandIn(this.active);
     return this.active;
   }
@@ -215,13 +210,16 @@ export class ChatPanel {
     this.#poll = setTimeout(() => void this.refresh(), delay);
   }
 
-  #tell({ uri, conversation: { id, busy, transcript } }: Box): void {
+  #tell(
+    { uri, conversation: { id, busy, transcript } }: Box,
+    incognito: boolean | undefined = this.#incognito.has(id) || undefined,
+  ): void {
     this.#server.notify(protocol.setConversation, {
       uri,
       id,
       busy,
       host: "vscode",
-      incognito: this.#incognito.has(id),
+      incognito,
       commands: chatCommands(),
       root: vscode.workspace.workspaceFolders?.[0]?.uri.toString(),
       ...(transcript === undefined ? { turns: [] } : { transcript }),

@@ -22,17 +22,23 @@ const { editor, chat } = useChat({
 });
 const onDisk = (name: string) => readFileSync(join(editor.workspace, name), "utf8");
 
-/** Has the model predict `prompt` and, when told to draft it, make `calls`. */
-async function draft(prompt: string, calls: [tool: string, args: object][]): Promise<void> {
+type Call = [tool: string, args: object];
+
+/** Has the model answer a request to draft with `calls`, and any other with `prompts`. */
+function script(prompts: string[], calls: Call[]): void {
   const toolCalls = calls.map(([name, args], id) => ({
     id: String(id),
     type: "function",
     function: { name, arguments: JSON.stringify(args) },
   }));
   editor.standIn.model = ({ tools, messages }) => {
-    if (!tools) return { content: prompt };
+    if (!tools) return { content: prompts.join("\n") };
     return messages.at(-1)?.role === "tool" ? { content: "Done." } : { tool_calls: toolCalls };
   };
+}
+
+async function draft(prompt: string, calls: Call[], ...alternatives: string[]): Promise<void> {
+  script([prompt, ...alternatives], calls);
   await chat.say(`look at the code before you ${prompt}`, "I read it and found the cause.");
   await until(editor.input, `‸${prompt}`);
   await editor.command("Predict: Draft the Predicted Turn");
@@ -71,6 +77,36 @@ test("a draft is replayed on unsaved text, which stays unsaved", async () => {
   await until(editor.tab, "let mine;\nexport const rate = 21;\n");
   await until(editor.input, /^[^‸]*tax\.mjs/);
   assert.equal(onDisk("tax.mjs"), "export const rate = 19;\n");
+});
+
+test("the alternative on screen is drafted, and an older preview's Apply is refused", async () => {
+  const [first, second] = ["write down the opening hours", "write down the return policy"];
+  await draft(first, [["write", { path: "HOURS.md", content: "Nine to five.\n" }]], second);
+  await until(() => editor.statusItem("status"), /draft: 1 file, \+1/);
+  await editor.command("Predict: Preview Draft");
+  await editor.page.getByRole("tab", { name: `Draft: ${first}` }).waitFor();
+
+  script([], [["write", { path: "RETURNS.md", content: "Thirty days.\nNo questions.\n" }]]);
+  await editor.command("Predict: Show Prediction in Chat");
+  await until(editor.input, `‸${first}`);
+  await editor.page.keyboard.press("Alt+]");
+  await until(editor.input, `‸${second}`);
+  await editor.command("Predict: Draft the Predicted Turn");
+  await until(() => editor.statusItem("status"), /draft: 1 file, \+2/);
+
+  await editor.command("Notifications: Show Notifications");
+  await editor.page.locator(".notifications-center").getByRole("button", { name: "Apply", exact: true }).click();
+  await editor.page.locator(".notification-list-item .codicon-warning").first().waitFor();
+  await editor.command("Predict: Apply Draft");
+  await editor.page.getByRole("tab", { name: `Draft: ${second}` }).waitFor();
+  assert.deepEqual(
+    ["HOURS.md", "RETURNS.md"].filter((name) => existsSync(join(editor.workspace, name))),
+    [],
+  );
+
+  await editor.command("Predict: Apply Draft");
+  await until(editor.input, /^[^‸]*RETURNS\.md/);
+  assert.equal(onDisk("RETURNS.md"), "Thirty days.\nNo questions.\n");
 });
 
 test("an empty chat lists starters", async () => {

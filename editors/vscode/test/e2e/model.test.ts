@@ -2,10 +2,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { useChat } from "../support/chat.ts";
-import { until } from "../support/editor.ts";
+import { writeFiles } from "../support/codeServer.ts";
+import { persist, until } from "../support/editor.ts";
 
 const { editor, chat } = useChat({
-  files: { "cart.py": "def total(prices):\n    return sum(prices)\n" },
+  files: {
+    "cart.py": "def total(prices):\n    return sum(prices)\n",
+    "shelf.py": "books = []\n",
+    ".github/prompts/ship.prompt.md": "---\nargument-hint: what to ship\n---\nShip it.\n",
+  },
   settings: ({ url }) => ({
     "predict-lsp.base_url": `${url}/v1`,
     "predict-lsp.model": "stand-in",
@@ -29,12 +34,16 @@ async function predict(topic: string, ...candidates: [string, ...string[]]): Pro
   await until(editor.input, `‸${candidates[0]}`);
 }
 
+async function hintIsOutOfSight(): Promise<boolean | null> {
+  const input = editor.page.locator(".interactive-input-editor").first();
+  const [box, hint] = [await input.boundingBox(), await input.locator(".ced-chat-session-detail-4").boundingBox()];
+  return box && hint && hint.x > box.x + box.width;
+}
+
 test("Tab inserts exactly what was shown, as one undo step, with the placeholder out of sight", async () => {
   const text = "print the $1 coupon as ${price} \\ unit";
   await predict("coupon", text);
-  const box = await editor.page.locator(".interactive-input-editor").first().boundingBox();
-  const placeholder = await editor.page.locator(".interactive-input-editor .ced-chat-session-detail-4").boundingBox();
-  assert.ok(box && placeholder && placeholder.x > box.x + box.width, "the placeholder is past the input's edge");
+  await until(hintIsOutOfSight, true);
   await press("Tab");
   await until(real, text);
   await press("Control+z");
@@ -63,6 +72,80 @@ test("typing what is shown keeps it, a word can be taken, and anything else drop
   await type("mak");
   await press("Tab");
   await until(real, "make shipping free over fifty euros");
+});
+
+test("Chinese is taken a word at a time", async () => {
+  script("然后给购物车添加测试");
+  await chat.say("请重写购物车的计算", "购物车的计算已经重写好了。");
+  await until(editor.input, "‸然后给购物车添加测试");
+  await press("Control+ArrowRight");
+  await until(editor.input, "然后‸给购物车添加测试");
+});
+
+test("after a command, ghost text pushes VS Code's hint out of sight", async () => {
+  await predict("gift card", "/ship the gift cards today");
+  await type("/ship ");
+  await until(editor.inputWithoutList, "/ship ‸the gift cards today");
+  await until(hintIsOutOfSight, true);
+  await press("Control+ArrowRight");
+  await until(editor.input, "/ship the‸ gift cards today");
+  await press("Tab");
+  await until(real, "/ship the gift cards today");
+});
+
+test("a completed #file: is attached", async () => {
+  writeFiles(editor.workspace, { "shelf.py": "books = [1]\n" });
+  await predict("shelf", "sort the books in #file:shelf.py");
+  await type("sort the books in #file:sh");
+  await until(editor.inputWithoutList, "sort the books in #file:sh‸elf.py");
+  await press("Tab");
+  await editor.page.locator(".chat-attached-context-attachment:not(.implicit)", { hasText: "shelf.py" }).waitFor();
+  await (
+    await chat.send()
+  )("Sorted.");
+});
+
+test("nothing is suggested or asked while a reply streams in, and then it is read whole", async () => {
+  script("now archive the old ledgers");
+  await type("rewrite the ledger calculation");
+  const end = await chat.send();
+  await chat.stream("I read the ledger. Want me to add tests?");
+  await chat.stream("First I will rewrite it.");
+  await until(async () => `${await editor.input()}${await offered()}`, "");
+  await end("The ledger is rewritten.");
+  await until(editor.input, "‸now archive the old ledgers");
+  const asked = editor.standIn.requests.filter((request) => request.includes("the ledger calculation"));
+  assert.ok(asked.every((request) => request.includes("The ledger is rewritten.")));
+});
+
+test("editing an earlier prompt answers the reply before it, and the edited prompt is learnt", async () => {
+  editor.standIn.model = ({ messages }) => ({
+    content: JSON.stringify(messages).includes("The bonus is paid")
+      ? "mail the bonus slips"
+      : "double the winter bonus",
+  });
+  await chat.say("rewrite the bonus calculation", "The bonus calculation is rewritten.");
+  await chat.say("pay the bonus", "The bonus is paid.");
+  await until(editor.input, "‸mail the bonus slips");
+  await chat.edit("pay the bonus");
+  await persist(async (withinMs) => {
+    await type("x");
+    await press("Backspace");
+    await until(editor.editedInput, "‸double the winter bonus", withinMs);
+  });
+  await chat.say("halve the summer bonus", "It is halved.");
+  await until(() => editor.run("history"), /halve the summer bonus/);
+});
+
+test("follow-ups list the local ones while the model hangs, and then say why it had no part", async () => {
+  const { promise, reject } = Promise.withResolvers<never>();
+  editor.standIn.model = () => promise;
+  await chat.say("fix the rebate", "I fixed it. Want me to add tests for the rebate rules?");
+  await press("Control+Shift+Space");
+  await until(() => editor.choices(), /rebate/);
+  reject(new Error("the connection is lost"));
+  await until(() => editor.page.locator(".quick-input-message").innerText(), /127\.0\.0\.1/);
+  await until(() => editor.choices(), /rebate/);
 });
 
 test("Enter sends only what was typed", async () => {
@@ -109,8 +192,7 @@ test("a new chat never shows the last one's prediction, and switching back does"
   await predict("loyalty", "expire loyalty points after a year");
   await chat.startNew();
   await until(async () => `${await editor.input()} ${await offered()}`, /^(?!.*loyalty points)/);
-  await chat.reopen(/loyalty/);
-  await chat.focus();
+  await chat.reopen("loyalty");
   await type("expire l");
   await until(editor.input, "expire l‸oyalty points after a year");
 });
@@ -144,17 +226,21 @@ test("a model that answers late fills the empty box", async () => {
   await until(editor.input, "‸waive the duty on books");
 });
 
-test("the key from secret storage reaches the endpoint", async () => {
-  await editor.command("Predict: Set API Key");
+test("a refused key shows in the status, and the key from its offer reaches the endpoint", async () => {
+  editor.standIn.key = "test-key";
+  await chat.say("rewrite the levy calculation", "The levy calculation is rewritten.");
+  await until(() => editor.statusItem("status"), "Predict: model failed");
+  assert.equal(await editor.page.locator(".notification-toast").count(), 1);
+  await editor.answerNotification("Set API Key");
   await editor.page.locator(".quick-input-box input[type=password]").fill("test-key");
   await press("Enter");
   await editor.mentions("Predict is using the new key");
   await chat.focus();
   await predict("margin", "show the margin to admins only");
-  assert.equal(editor.standIn.keys.at(-1), "Bearer test-key");
+  await until(() => editor.statusItem("status"), "Predict");
 });
 
-test("one command lends VS Code's own model", async () => {
+test("one command lends VS Code's own model, and stopping brings back the user's", async () => {
   editor.standIn.lent = () => "round the surcharge to whole cents";
   await editor.command("Predict: Use a VS Code Language Model");
   await editor.pick("Lent");
@@ -162,4 +248,11 @@ test("one command lends VS Code's own model", async () => {
   await chat.focus();
   await chat.say("rewrite the surcharge calculation", "The surcharge calculation is rewritten.");
   await until(editor.input, "‸round the surcharge to whole cents");
+
+  await editor.command("Predict: Use a VS Code Language Model");
+  await editor.pick("Stop using VS Code's models");
+  await editor.mentions("Predict stopped using VS Code's models");
+  await chat.focus();
+  await predict("postage", "weigh the parcel before the postage");
+  assert.match(editor.standIn.requests.at(-1) ?? "", /"model":"stand-in"/);
 });

@@ -57,6 +57,22 @@ test("a prompt that was sent several times is completed in a new chat", async ()
   await until(editor.input, "run the lint‸er and fix what it finds");
 });
 
+test("taking a suggestion word by word goes on past its end", async () => {
+  // Longer than any one suggestion.
+  const habit =
+    "tidy every module carefully without changing behaviour, keeping public interfaces backwards compatible, " +
+    "documenting surprising decisions thoroughly, afterwards summarising remaining weaknesses";
+  for (const reply of ["Tidied two.", "Tidied one.", "It is tidy."]) await chat.say(habit, reply);
+  await chat.startNew();
+  await type("tidy every");
+  for (let real = "tidy every"; real !== habit;) {
+    await until(editor.input, new RegExp(`^${real}‸.`));
+    await press("Control+ArrowRight");
+    await until(async () => /^[^‸]*[^‸ ](?=‸|$)/.test((await editor.input()).slice(real.length)), true);
+    real = (await editor.input()).split("‸")[0] ?? "";
+  }
+});
+
 test("a chat file gets ghost text, and the same text as code gets none", async () => {
   await editor.open("cart.py");
   await type("run the li");
@@ -112,7 +128,33 @@ test("the status shows incognito, and that the workspace's settings named no mod
   assert.doesNotMatch((await editor.choices()).join(), /from-workspace/);
 });
 
-test("import reads an agent's log, and stats opens a report", async () => {
+test("set-up asks about each offer, and does only what got a yes", async () => {
+  const requests = [
+    { requestId: "r", message: { text: "water the office plants" }, response: [{ value: "Done." }], result: {} },
+  ];
+  writeFiles(editor.home, { "data/User/workspaceStorage/old/chatSessions/old.json": JSON.stringify({ requests }) });
+  await editor.command("Predict: Set Up");
+  await editor.answerDialog(/past chats/, "Yes");
+  assert.match(await editor.answerDialog(/typing model/i, "No"), /\d+ MB/);
+  assert.match(await editor.answerDialog(/VS Code's language models/, "No"), /secrets removed/);
+  await until(editor.tab, /^Learn from your past chats/);
+  assert.match(editor.run("history"), /water the office plants/);
+  assert.deepEqual(editor.standIn.downloads, []);
+  await editor.command("View: Close All Editors");
+
+  // The stand-in has no model to give, so the report says why there is none.
+  await editor.command("Predict: Set Up");
+  await editor.answerDialog(/typing model/i, "Yes");
+  await editor.answerDialog(/VS Code's language models/, "Yes");
+  await editor.pick("Lent");
+  await until(editor.tab, /404/);
+  assert.match(editor.standIn.downloads.join(), /SmolLM2/);
+  await editor.command("Predict: Use a VS Code Language Model");
+  await editor.pick("Stop using VS Code's models");
+  await editor.mentions("Predict stopped using VS Code's models");
+});
+
+test("import reads an agent's log and this window's chats, and stats opens a report", async () => {
   const line = (role: string, content: unknown, uuid: string) =>
     JSON.stringify({
       type: role,
@@ -125,7 +167,9 @@ test("import reads an agent's log, and stats opens a report", async () => {
   const log = [line("user", "bump the version", "1"), line("assistant", [{ type: "text", text: "Done." }], "2")];
   writeFiles(editor.home, { ".claude/projects/shop/old-chat.jsonl": `${log.join("\n")}\n` });
   await editor.command("Predict: Import Past Chats");
-  await until(editor.tab, /old-chat\.jsonl/);
+  await until(editor.tab, /^Read \d+ files: 1 new prompt/);
+  assert.match(await editor.tab(), /^1 new prompt: .*old-chat\.jsonl/m);
+  assert.match(await editor.tab(), /^0 new prompts, \d+ already known: .*chatSessions/m);
   await editor.command("Predict: Show Stats");
   await editor.page.getByRole("tab", { name: "Predict stats" }).waitFor();
   await until(editor.tab, /prompts/i);

@@ -20,7 +20,7 @@ export class Chat {
   }
 
   async focus(): Promise<void> {
-    await this.#editor.page.locator(".interactive-input-editor").first().click();
+    await this.#editor.page.locator(".interactive-input-editor:visible").last().click();
   }
 
   async clear(): Promise<void> {
@@ -31,43 +31,76 @@ export class Chat {
 
   /** An empty chat is left as it is: New Chat would give no sign of having finished, and wipe what is typed next. */
   async startNew(): Promise<void> {
-    const requests = this.#editor.page.locator(".interactive-request:visible");
     await this.focus();
-    if ((await requests.count()) > 0) await this.#editor.page.keyboard.press("Control+n");
-    await until(() => requests.count(), 0);
+    if ((await this.#prompts.count()) > 0) await this.#editor.page.keyboard.press("Control+n");
+    await until(() => this.#prompts.count(), 0);
     await this.focus();
   }
 
-  /** Goes back to the newest past chat, which began with `prompt`. */
-  async reopen(prompt: RegExp): Promise<void> {
+  /** From an empty chat, opens the newest past chat, which holds `prompt`. */
+  async reopen(prompt: string): Promise<void> {
     const { page } = this.#editor;
+    // The list catches up with no sign, so an older chat may be opened first.
     await until(async () => {
       await this.startNew();
-      await page.waitForTimeout(2000); // the list catches up only after it has been in view for a while, with no sign
       await page.locator(".agent-session-item:visible").first().click();
-      return page.locator(".interactive-request:visible").first().innerText();
-    }, prompt);
+      await this.#prompts.first().waitFor();
+      return (await this.#prompts.allInnerTexts()).some((text) => text.includes(prompt));
+    }, true);
+    await this.focus();
   }
 
-  /** Sends what is in the input. The reply comes when the returned function is called. */
-  async send(): Promise<(reply: string) => Promise<void>> {
+  /** Sends what is in the input, or does whatever else makes a request. The returned function ends the reply. */
+  async send(act = () => this.#editor.page.keyboard.press("Enter")): Promise<(reply: string) => Promise<void>> {
     const { page, standIn } = this.#editor;
-    const { promise, resolve } = Promise.withResolvers<string>();
     const sent = standIn.prompts.length;
-    standIn.assistant = () => promise;
-    await page.keyboard.press("Enter");
+    await act();
     await until(() => standIn.prompts.length, sent + 1);
     return async (reply) => {
-      resolve(reply);
-      await page.locator(".chat-most-recent-response:not(.chat-response-loading)").waitFor();
+      for (const word of reply.split(/(?= )/)) await new Promise((written) => standIn.reply?.write(word, written));
+      standIn.reply?.end();
+      const ending = reply.split(" ").at(-1);
+      await page.locator(".chat-most-recent-response:not(.chat-response-loading)", { hasText: ending }).waitFor();
     };
   }
 
+  /** Writes the start of a reply, and waits until it is on screen. */
+  async stream(text: string): Promise<void> {
+    this.#editor.standIn.reply?.write(`${text}\n\n`);
+    await this.#editor.page.locator(".chat-most-recent-response", { hasText: text }).waitFor();
+  }
+
   async say(prompt: string, reply: string): Promise<void> {
-    await this.#editor.page.keyboard.type(prompt);
-    await (
-      await this.send()
-    )(reply);
+    await this.#editor.page.keyboard.insertText(prompt.slice(0, 1));
+    await this.#editor.page.keyboard.insertText(prompt.slice(1));
+    const end = await this.send();
+    await end(reply);
+  }
+
+  async retry(reply: string): Promise<void> {
+    const last = this.#editor.page.locator(".chat-most-recent-response");
+    await last.hover();
+    const end = await this.send(() => last.getByRole("button", { name: "Retry" }).click());
+    await end(reply);
+  }
+
+  /** Opens an input on an earlier prompt, with its text selected. */
+  async edit(prompt: string): Promise<void> {
+    await this.#prompts.getByText(prompt).click();
+    await until(this.#editor.editedInput, new RegExp(`^${prompt}`));
+    await this.#editor.page.keyboard.press("Control+a");
+  }
+
+  async fork(): Promise<void> {
+    await this.focus();
+    await this.#editor.page.keyboard.insertText("/fork ");
+    await this.#editor.page.keyboard.press("Enter");
+    await this.#editor.page.locator(".chat-view-title-label", { hasText: "Forked" }).waitFor();
+    await this.clear();
+  }
+
+  get #prompts() {
+    return this.#editor.page.locator(".interactive-request:visible");
   }
 }
 
@@ -84,12 +117,14 @@ export function useChat(setup: Setup): { editor: Editor; chat: Chat } {
   });
   beforeEach(async () => {
     await editor.page.keyboard.press("Escape");
-    await editor.command("Notifications: Clear All Notifications");
+    if (await editor.page.locator(".notification-list-item:visible").count())
+      await editor.command("Notifications: Clear All Notifications");
     await chat.clear();
     await chat.startNew();
   });
   afterEach(async (t) => {
     if ("passed" in t && !t.passed) await editor.screenshot(t.name);
+    editor.standIn.reply?.end();
   });
   after(() => editor.stop());
   return { editor, chat };

@@ -1,6 +1,6 @@
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 const extension = join(import.meta.dirname, "..", "..");
@@ -22,7 +22,12 @@ export async function startCodeServer(
 ): Promise<{ url: string; process: ChildProcess }> {
   if (!existsSync(entry)) throw new Error(`VS Code is missing at ${entry}. Run .ci/vscode, which installs it.`);
   if (!existsSync(vsix)) throw new Error(`${vsix} is missing. Run npm run package.`);
-  const env = { PATH: process.env.PATH, HOME: home, EXTENSIONS_GALLERY: "{}", ...variables };
+  // Set-up offers plugins for the programs that it finds, so it must find none of this machine's.
+  const bin = join(home, "bin");
+  mkdirSync(bin);
+  for (const name of ["git", "sh"])
+    symlinkSync(execFileSync("which", [name], { encoding: "utf8" }).trim(), join(bin, name));
+  const env = { PATH: bin, VSCODE_CLI: "1", HOME: home, EXTENSIONS_GALLERY: "{}", ...variables };
   const folders = ["--user-data-dir", join(home, "data"), "--extensions-dir", join(home, "extensions")];
   cpSync(join(extension, "test", "fixture"), join(home, "extensions", "predict-lsp.fixture-0.0.1"), {
     recursive: true,

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { type ChildProcess, execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, globSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -8,7 +8,8 @@ import { type Browser, chromium, type Page } from "playwright-core";
 import { startCodeServer, stopCodeServer, writeFiles } from "./codeServer.ts";
 import { StandIn } from "./standIn.ts";
 
-const deadlineMs = 25_000;
+const deadlineMs = 60_000;
+const attemptMs = 8000;
 
 export interface Setup {
   /** The workspace, committed to git. */
@@ -21,8 +22,8 @@ export interface Setup {
 }
 
 /** Waits until `read` gives a value that is, or matches, `want`. */
-export async function until(read: () => unknown, want: unknown): Promise<void> {
-  const deadline = Date.now() + deadlineMs;
+export async function until(read: () => unknown, want: unknown, withinMs = deadlineMs): Promise<void> {
+  const deadline = Date.now() + withinMs;
   for (;;) {
     const got = await read();
     try {
@@ -34,6 +35,16 @@ export async function until(read: () => unknown, want: unknown): Promise<void> {
     }
     await setTimeout(100);
   }
+}
+
+/** Repeats `attempt` until it passes, for what VS Code ignores until it is ready and gives no sign of that. */
+export async function persist(attempt: (withinMs: number) => Promise<unknown>): Promise<void> {
+  const passes = () =>
+    attempt(attemptMs).then(
+      () => "passed",
+      (error: unknown) => error,
+    );
+  await until(passes, "passed");
 }
 
 /** A real VS Code in a real browser, with the packaged extension installed and nothing learnt yet. */
@@ -75,7 +86,10 @@ export class Editor {
       // To VS Code this is a remote window, which takes endpoints and opt-ins from the remote machine's settings.
       "data/Machine/settings.json": JSON.stringify(settings?.(this.standIn) ?? {}),
     });
-    const server = await startCodeServer(this.home, { FIXTURE_URL: this.standIn.url });
+    const server = await startCodeServer(this.home, {
+      FIXTURE_URL: this.standIn.url,
+      HF_ENDPOINT: this.standIn.url,
+    });
     this.#codeServer = server.process;
     this.#browser = await chromium.launch({
       executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
@@ -84,7 +98,29 @@ export class Editor {
     this.page = await this.#browser.newPage({ viewport: { width: 1280, height: 720 }, deviceScaleFactor: scale });
     this.page.setDefaultTimeout(deadlineMs);
     await this.page.goto(`${server.url}/?folder=${this.workspace}`, { timeout: 3 * deadlineMs });
+    await this.#started();
+  }
+
+  async reload(): Promise<void> {
+    await Promise.all([
+      this.page.waitForEvent("load", { timeout: 3 * deadlineMs }),
+      this.command("Developer: Reload Window"),
+    ]);
+    await this.#started();
+  }
+
+  async #started(): Promise<void> {
     await this.page.locator('[id="predict-lsp.predict-lsp.status"]').waitFor({ timeout: 3 * deadlineMs });
+  }
+
+  /** Runs the extension's own copy of predict-lsp, as from a terminal. */
+  run(...args: string[]): string {
+    const [program = ""] = globSync(join(this.home, "extensions", "predict-lsp.predict-lsp-*", "bin", "predict-lsp"));
+    return execFileSync(program, args, {
+      cwd: this.workspace,
+      env: { PATH: process.env.PATH, HOME: this.home },
+      encoding: "utf8",
+    });
   }
 
   async stop(): Promise<void> {
@@ -97,16 +133,11 @@ export class Editor {
   /** Runs a command by its title in the palette. */
   async command(title: string): Promise<void> {
     // The palette closes if focus moves, as it does a moment after New Chat.
-    await until(async () => {
+    await persist(async (timeout) => {
       await this.page.keyboard.press("F1");
-      try {
-        await this.page.locator(".quick-input-box input").fill(`>${title}`, { timeout: deadlineMs / 5 });
-        await this.pick(title, deadlineMs / 5);
-        return "picked";
-      } catch (error) {
-        return error;
-      }
-    }, "picked");
+      await this.page.locator(".quick-input-box input").fill(`>${title}`, { timeout });
+      await this.pick(title, timeout);
+    });
   }
 
   async pick(label: string, timeout = deadlineMs): Promise<void> {
@@ -114,7 +145,7 @@ export class Editor {
       .locator(".quick-input-list .label-name")
       .getByText(label, { exact: true })
       .first()
-      .click({ timeout });
+      .click({ timeout, noWaitAfter: true });
   }
 
   /** The rows of the open quick pick. */
@@ -132,6 +163,13 @@ export class Editor {
     await this.page.locator(".notifications-toasts").getByRole("button", { name: button, exact: true }).click();
   }
 
+  async answerDialog(question: RegExp, button: string): Promise<string> {
+    const dialog = this.page.locator(".monaco-dialog-box", { hasText: question });
+    const text = await dialog.innerText();
+    await dialog.getByRole("button", { name: button, exact: true }).click();
+    return text;
+  }
+
   /** Waits for a passing message in the status bar. */
   async mentions(text: string): Promise<void> {
     await this.page.locator(".statusbar").getByText(text).waitFor();
@@ -144,6 +182,13 @@ export class Editor {
 
   /** What the Chat input shows, with `‸` between the real text and any ghost text. */
   input = () => this.#text(".interactive-input-editor");
+  /** The same, once VS Code's own list of commands or files, which hides ghost text, is closed. */
+  inputWithoutList = async () => {
+    if (await this.page.locator(".suggest-widget.visible").isVisible()) await this.page.keyboard.press("Escape");
+    return this.input();
+  };
+  /** The same for the input on an earlier prompt. */
+  editedInput = () => this.#text(".chat-edit-input-container");
   /** The same for the active editor tab. */
   tab = () => this.#text(".editor-instance");
 
