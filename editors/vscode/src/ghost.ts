@@ -54,6 +54,7 @@ export class Ghost {
     context.subscriptions.push(
       vscode.commands.registerCommand("predict-lsp.dismiss", () => this.#dismiss()),
       vscode.commands.registerCommand("predict-lsp.acceptWord", () => this.#acceptWord()),
+      vscode.commands.registerCommand("predict-lsp.guess", () => this.#guess()),
       vscode.commands.registerCommand("predict-lsp.next", () => this.#cycle(1)),
       vscode.commands.registerCommand("predict-lsp.previous", () => this.#cycle(-1)),
     );
@@ -92,7 +93,8 @@ export class Ghost {
     const box = isChatInput(document) ? await this.#panel.use(document) : undefined;
     if (box && emptyBox && current()) await this.#dropStale(box.conversation, token);
     if (!current()) return [];
-    const items = emptyBox ? await this.#hold(document, ask, token) : await ask();
+    const held = emptyBox && context.triggerKind === vscode.InlineCompletionTriggerKind.Automatic;
+    const items = held ? await this.#hold(document, ask, token) : await ask();
     if (!current()) return [];
 
     const chosen = items.findIndex((item) => suggestionOf(item)?.id === this.#chosen);
@@ -215,6 +217,12 @@ export class Ghost {
     this.#chosen = suggestionOf(items[0])?.id;
     this.#show({ ...this.#shown, items });
     await this.#drawAgain({ padded: true });
+  }
+
+  /** Asks by hand, for the candidates that were too unlikely to show. Hiding first ends the request that is held. */
+  async #guess(): Promise<void> {
+    await executeCommand("editor.action.inlineSuggest.hide");
+    await executeCommand("editor.action.inlineSuggest.trigger", { explicit: true });
   }
 
   async #drawAgain(redraw: { padded: boolean }): Promise<void> {

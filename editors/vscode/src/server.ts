@@ -23,7 +23,7 @@ export class Server {
   /** Features add their hooks before the first start. */
   readonly middleware: Middleware = {
     executeCommand: (name, args: unknown[], next) => {
-      const send = async (args: unknown[]): Promise<unknown> => next(name, args);
+      const send = (args: unknown[]) => Promise.resolve<unknown>(next(name, args));
       return this.commands.get(name)?.(args, send) ?? send(args);
     },
   };

@@ -43,7 +43,7 @@ export async function offerSetup(context: vscode.ExtensionContext): Promise<void
 export function registerSetup(context: vscode.ExtensionContext, server: Server, views: ReadOnlyText): void {
   command(context, "setup", async () => {
     const offers = await openOffers(context);
-    if (offers.length === 0) return mention("Predict is set up already");
+    if (offers.length === 0) mention("Predict is set up already");
     const accepted: Offer[] = [];
     for (const alike of Map.groupBy(offers, ({ kind }) => kind).values()) {
       for (const offer of await narrow(alike)) {

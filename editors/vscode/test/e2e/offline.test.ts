@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { useChat } from "../support/chat.ts";
 import { writeFiles } from "../support/codeServer.ts";
-import { until } from "../support/editor.ts";
+import { persist, until } from "../support/editor.ts";
 
 const offer = "I fixed the rounding. Want me to add tests?";
 const chatFile = `## User\n\nfix the rounding\n\n## Assistant\n\n${offer}\n\n## User\n\n`;
@@ -38,6 +38,15 @@ test("send, reply, ghost text, Tab, send, and the next prediction", async () => 
   await until(editor.input, someGhost);
 });
 
+test("where no guess is likely enough to show, Alt+] asks for one", async () => {
+  await chat.say("what does the cart module do?", "It adds up the prices of the items.");
+  await persist(async (withinMs) => {
+    assert.equal(await editor.input(), "");
+    await press("Alt+]");
+    await until(editor.input, someGhost, withinMs);
+  });
+});
+
 test("a prompt that was sent several times is completed in a new chat", async () => {
   const habit = "run the linter and fix what it finds";
   for (const reply of ["Fixed two.", "Fixed one.", "It is clean."]) await chat.say(habit, reply);
@@ -60,8 +69,8 @@ test("a prompt that was sent several times is completed in a new chat", async ()
 test("taking a suggestion word by word goes on past its end", async () => {
   // Longer than any one suggestion.
   const habit =
-    "tidy every module carefully without changing behaviour, keeping public interfaces backwards compatible, " +
-    "documenting surprising decisions thoroughly, afterwards summarising remaining weaknesses";
+    "tidy every module carefully without changing behaviour while keeping public interfaces backwards compatible and " +
+    "documenting surprising decisions thoroughly before summarising remaining weaknesses";
   for (const reply of ["Tidied two.", "Tidied one.", "It is tidy."]) await chat.say(habit, reply);
   await chat.startNew();
   await type("tidy every");

@@ -102,10 +102,8 @@ export class Editor {
   }
 
   async reload(): Promise<void> {
-    await Promise.all([
-      this.page.waitForEvent("load", { timeout: 3 * deadlineMs }),
-      this.command("Developer: Reload Window"),
-    ]);
+    await this.#find("Developer: Reload Window");
+    await Promise.all([this.page.waitForEvent("load", { timeout: 3 * deadlineMs }), this.page.keyboard.press("Enter")]);
     await this.#started();
   }
 
@@ -132,20 +130,24 @@ export class Editor {
 
   /** Runs a command by its title in the palette. */
   async command(title: string): Promise<void> {
+    await this.#find(title, (timeout) => this.#row(title).click({ timeout }));
+  }
+
+  async #find(title: string, use = (timeout: number) => this.#row(title).waitFor({ timeout })): Promise<void> {
     // The palette closes if focus moves, as it does a moment after New Chat.
     await persist(async (timeout) => {
       await this.page.keyboard.press("F1");
       await this.page.locator(".quick-input-box input").fill(`>${title}`, { timeout });
-      await this.pick(title, timeout);
+      await use(timeout);
     });
   }
 
-  async pick(label: string, timeout = deadlineMs): Promise<void> {
-    await this.page
-      .locator(".quick-input-list .label-name")
-      .getByText(label, { exact: true })
-      .first()
-      .click({ timeout, noWaitAfter: true });
+  async pick(label: string): Promise<void> {
+    await this.#row(label).click();
+  }
+
+  #row(label: string) {
+    return this.page.locator(".quick-input-list .label-name").getByText(label, { exact: true }).first();
   }
 
   /** The rows of the open quick pick. */
