@@ -29,20 +29,25 @@ type allowlist struct {
 	Stopwords   []string
 }
 
-// forProse adapts a pattern written for source files. In a sentence a token is also ended by punctuation,
+// patches adapt the patterns, which were written for source files: each is a text and what replaces it. In a sentence a token is also ended by punctuation,
 // and the optional name in front makes matching many times slower without changing the secret.
-var forProse = strings.NewReplacer(
+var patches = []string{
 	`(?:[\x60'"\s;]|\\[nr]|$)`, `(?:[\x60'"\s;,!?)\]}>]|\.(?:\s|$)|[^\x00-\x7f]|\\[nr]|$)`,
 	`[\w.-]{0,50}?`, ``,
-)
+}
 
-func gitleaksRules() []rule {
+var forProse = strings.NewReplacer(patches...)
+
+func unpatchedRules() []gitleaksRule {
 	var file struct{ Rules []gitleaksRule }
 	if err := toml.Unmarshal([]byte(config.DefaultConfig), &file); err != nil {
 		panic("redact: gitleaks' built-in rules do not parse: " + err.Error())
 	}
-	var adapted []rule
-	for _, r := range file.Rules {
+	return file.Rules
+}
+
+func gitleaksRules() (adapted []rule) {
+	for _, r := range unpatchedRules() {
 		if r.Path == "" { // the others hold for one kind of file only
 			adapted = append(adapted, r.adapt())
 		}
