@@ -42,11 +42,48 @@ linters:
           deny:
             - { pkg: predict-lsp/context/transcript, desc: the engine reads formats }
         pure-parts:
-          files: ["**/predict/internal/local/*.go", "**/predict/internal/rank/*.go", "**/predict/internal/guard/*.go", "!$test"]
+          files:
+            - "**/context/reply/*.go"
+            - "**/predict/internal/guard/*.go"
+            - "**/predict/internal/local/*.go"
+            - "**/predict/internal/nextstep/*.go"
+            - "**/predict/internal/rank/*.go"
+            - "**/predict/internal/scene/*.go"
+            - "**/predict/internal/suggest/*.go"
+            - "!$test"
           deny:
             - { pkg: os$, desc: this part is pure }
             - { pkg: os/exec, desc: this part is pure }
             - { pkg: net/http, desc: this part is pure }
+            - { pkg: predict-lsp/predict/internal/session, desc: this part starts no job }
+            - { pkg: predict-lsp/predict/internal/store, desc: this part is given what is stored }
+            - { pkg: predict-lsp/predict/internal/model, desc: this part is given what a model said }
+        readers-ignore-predictors:
+          files: ["**/context/**", "**/files/*.go", "!$test"]
+          deny:
+            - { pkg: predict-lsp/predict, desc: reading knows no predictor }
+        privacy-ignores-its-users:
+          files: ["**/predict/internal/privacy/*.go", "!$test"]
+          deny:
+            - { pkg: net/http, desc: privacy sends nothing }
+            - { pkg: predict-lsp/predict/internal/store, desc: the store takes what privacy made }
+            - { pkg: predict-lsp/predict/internal/model, desc: the client takes what privacy made }
+        typing-ranks-nothing:
+          files: ["**/predict/internal/typing/*.go", "**/predict/internal/smollm/**", "!$test"]
+          deny:
+            - { pkg: predict-lsp/predict/internal/rank, desc: it publishes probabilities }
+            - { pkg: predict-lsp/predict/internal/local, desc: it publishes probabilities }
+            - { pkg: predict-lsp/predict/internal/store, desc: it keeps nothing }
+        model-ignores-scenes:
+          files: ["**/predict/internal/model/*.go", "!$test"]
+          deny:
+            - { pkg: predict-lsp/predict/internal/scene, desc: ask decides what is asked }
+        project-stands-alone:
+          files: ["**/internal/project/*.go", "!$test"]
+          list-mode: lax
+          allow: [predict-lsp/internal/git]
+          deny:
+            - { pkg: predict-lsp/, desc: project knows no settings or conversations }
         text-stands-alone:
           files: ["**/context/text/*.go", "!$test"]
           deny:
