@@ -17,7 +17,7 @@ var (
 	subclauses = text.NewList("reply.subclause")
 )
 
-const longestOrder = 14 // words
+const longestOrder = 12 // words
 
 // A wording is one of a language's ways to offer, and the way to accept it.
 type wording struct {
@@ -75,7 +75,7 @@ func (r *reader) order(action string, w wording) string {
 	short := Clip(action, longestOrder)
 	words := text.Words(withoutCode(action))
 	for i := min(len(words)-1, longestOrder); short == "" && i > 1; i-- {
-		if r.own(subclauses).At(words, i) > 0 {
+		if r.own(subclauses).At(words, i) > 0 && r.own(subclauses).At(words, i-1) == 0 {
 			short = Clip(action[:words[i].Start], longestOrder)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"predict-lsp/context/text"
 )
@@ -59,9 +60,9 @@ func masked(s string, opens, closes byte) string {
 // Clip makes a stretch of a reply short enough to quote, by dropping asides and then whole clauses.
 // It returns "" if that is not enough, since half a clause says nothing.
 func Clip(s string, mostWords int) string {
-	const bytesPerWord = 10
+	const lettersPerWord = 7
 	fits := func(s string) bool {
-		return len(s) <= mostWords*bytesPerWord && text.CountWords(s) <= mostWords && balanced(s)
+		return utf8.RuneCountInString(s) <= mostWords*lettersPerWord && text.CountWords(s) <= mostWords && balanced(s)
 	}
 	if s = TrimStop(s); fits(s) {
 		return s

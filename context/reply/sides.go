@@ -171,6 +171,9 @@ func (r *reader) nouns(pieces []string) []string {
 		}
 		nouns = append(nouns, r.bare(wish))
 	}
+	if slices.ContainsFunc(nouns, r.own(addresses).In) { // they are clauses, and no names
+		return []string{"", ""}
+	}
 	return nouns
 }
 

@@ -180,8 +180,9 @@ func (r *reader) breaksOff() bool {
 			continue
 		}
 		isLast := s.after == 0
+		afterAsking := i > 0 && r.closingSentences()[i-1].Asks && r.closingSentences()[i-1].Block == s.Block // "Which one? I'll start at once."
 		return r.says(stoppedWords, s) || isLast && endsInColon(s.Text) ||
-			s.Kind == Prose && !s.Asks && r.says(underWay, s) && !r.says(supposes, s) && !r.says(errandWords, s)
+			s.Kind == Prose && !s.Asks && !afterAsking && r.says(underWay, s) && !r.says(supposes, s) && !r.says(errandWords, s)
 	}
 	return false
 }

@@ -82,7 +82,7 @@ func (o Offline) writtenOut(g nextstep.Guess, changed []files.Change) []Item {
 	case kind == nextstep.Retry, kind == nextstep.Continue && o.Reading.CutShort:
 		prompt, _ := chat.Last(o.Turns, chat.User)
 		return o.quoting("resume", "extend", reply.Clip(oneLine(text.Head(prompt.Content, longestField)), longestQuote))
-	case (kind == nextstep.Commit || kind == nextstep.PullRequest) && len(changed) > 0 && g.Text[0] != '/':
+	case (kind == nextstep.Commit || kind == nextstep.PullRequest) && len(changed) > 0 && !isLong && g.Text[0] != '/':
 		return one(string(kind), "ship", o.together(changed))
 	case kind == nextstep.AddTests && slices.ContainsFunc(changed, isSource):
 		return one("test_change", "test", subjectOf(changed[slices.IndexFunc(changed, isSource)]))

@@ -60,6 +60,8 @@ func (g *gathering) answers() {
 		e.flag("labelled", option.Label != "")
 		e.flag("first-labelled", i == 0 && option.Label != "")
 		e.flag("an-action", option.Order != "")
+		e.flag("unasked", !strings.ContainsAny(r.Question, "?？"))
+		e.flag("unnamed", text.CountWords(option.Text) > longestName)
 		e.flag("of-two", len(r.Options) == 2)
 	}
 	if r.Asks == reply.Choice && !recommends {

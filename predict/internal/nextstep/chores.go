@@ -1,6 +1,7 @@
 package nextstep
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"predict-lsp/context/reply"
 	"predict-lsp/context/text"
 	"predict-lsp/files"
+	"predict-lsp/predict/internal/cue"
 )
 
 // work is where the work stands, by the log, the reply and git.
@@ -84,9 +86,9 @@ func (w *work) settle(repo files.Repo) {
 	}
 }
 
-// rulesOut reports whether an act has been done, or cannot be.
-func (w *work) rulesOut(act acts) bool {
-	return slices.ContainsFunc(routines, func(r routine) bool { return r.act == act && w.done.Has(r.chore) })
+// rulesOut reports whether any of some acts has been done, or cannot be.
+func (w *work) rulesOut(some acts) bool {
+	return slices.ContainsFunc(routines, func(r routine) bool { return r.act&some != 0 && w.done.Has(r.chore) })
 }
 
 var testWords = text.NewList("prompt.tests")
@@ -130,10 +132,7 @@ func (g *gathering) chores() {
 		chore(AddTests, addTests, "add_tests", file)
 	}
 	if edited || w.edits > 0 || w.waiting.Has(reply.Commit) || g.Repo.Dirty > 0 || g.person.wordsFor(doing(commit)) != "" {
-		chore(Commit, commit, "commit").flag("due", w.waiting.Has(reply.Commit))
-		if !w.rulesOut(push) && g.person.wordsFor(doing(commit|push)) != "" {
-			chore(CommitPush, commit|push, "commit_push").flag("due", w.waiting.Has(reply.Commit))
-		}
+		g.commits()
 	}
 	if w.unpushed || w.waiting.Has(reply.Push) || w.asked&commit != 0 {
 		chore(Push, push, "push").flag("due", w.waiting.Has(reply.Push))
@@ -146,13 +145,56 @@ func (g *gathering) chores() {
 	}
 }
 
+// commits adds the person's usual way to commit, which may go on to push and open a pull request, and their other ways.
+func (g *gathering) commits() {
+	const ship = commit | push | pullRequest
+	chains, weights := []acts{commit}, map[acts]float64{commit: 0.5}
+	if !g.work.rulesOut(push) {
+		chains = append(chains, commit|push)
+		if !g.work.rulesOut(pullRequest) {
+			chains = append(chains, ship)
+		}
+	}
+	chainOf := func(past gist) acts {
+		switch {
+		case past.first&(commit|push) == 0:
+			return 0
+		case past.acts&pullRequest != 0:
+			return ship
+		}
+		return past.acts&push | commit
+	}
+	for _, past := range g.person.past {
+		if past.first == commit || past.Cue.Is(cue.Edit) && !past.Cue.Is(cue.Committed) { // "push" after an edit commits it too
+			weights[chainOf(past.gist)] += past.like.ever
+		}
+	}
+	slices.SortStableFunc(chains, func(a, b acts) int { return cmp.Compare(weights[b], weights[a]) })
+	for i, chain := range chains {
+		if weights[chain] == 0 {
+			break
+		}
+		guess := Guess{Kind: Commit, usual: doing(commit)}
+		if i > 0 {
+			guess.Kind, guess.usual = CommitOtherwise, func(past gist) bool { return chainOf(past) == chain }
+		}
+		phrase := map[acts]string{commit: "commit", commit | push: "commit_push", ship: "commit_pull_request"}[chain]
+		guess.Text = cmp.Or(g.person.wordsFor(func(past gist) bool { return past.first == commit && past.acts&^ship == 0 && chainOf(past) == chain }), g.say(phrase))
+		e := g.add(guess)
+		e.flag("due", g.work.waiting.Has(reply.Commit))
+		e.flag(itsMoment, g.Reading.Done.Has(reply.Edit) && !g.Reading.CutShort && g.Reading.Asks == reply.Nothing)
+		e.flag("no-known-edit", g.work.edits == 0 && !g.Reading.Done.Has(reply.Edit))
+		e.flag("and-more", chain != commit)
+	}
+}
+
 // carryOn adds the person's word for going on.
 func (g *gathering) carryOn() {
 	words := g.person.wordsFor(func(past gist) bool { return past.goesOn && past.bare })
 	if words == "" {
 		words = g.say("continue")
 	}
-	g.add(Guess{Kind: Continue, Text: words, usual: func(past gist) bool { return past.goesOn || past.bare }})
+	g.add(Guess{Kind: Continue, Text: words, usual: func(past gist) bool { return past.goesOn || past.bare }}).flag(itsMoment, g.Reading.CutShort)
 }
 
 // untested returns a source file that was changed, unless a test was too.

@@ -33,11 +33,15 @@ func effectOf(r *reply.Reading, prompt string) effect {
 		}
 	}
 	recommended := slices.IndexFunc(r.Options, func(o reply.Option) bool { return o.Recommended })
+	agrees := e.assents() && (e.agrees || e.plain) // "continue with the docs" is no yes
 	switch action, offered := firstAction(r); {
 	case e.refuses:
 	case r.Asks == reply.Choice:
 		if e.bare {
 			e.option = recommended
+			if first := r.Options[0]; recommended < 0 && first.Label == "" && first.Order != "" {
+				e.option = 0 // "Shall I do this, or that?" "Go ahead."
+			}
 		}
 	case e.option >= 0:
 		e.accepts = e.option == recommended && offered
@@ -45,10 +49,10 @@ func effectOf(r *reply.Reading, prompt string) effect {
 		e.accepts = true
 	case action != "":
 		offer := gistOf(action)
-		e.accepts = e.does(offer.acts) || e.assents() && (e.first == 0 || e.first&(offer.acts|fix|implement) != 0) ||
+		e.accepts = e.does(offer.acts) || agrees && (e.first == 0 || e.first&(offer.acts|fix|implement) != 0) ||
 			e.first&(fix|implement) != 0 && e.plain || e.isAbout(action)
 	default:
-		e.accepts = e.goesOn && e.acts == 0 && e.plain || e.agrees && e.acts == 0 && e.words <= 4 || e.assents() && r.Asks == reply.YesNo || e.first&(fix|implement) != 0 && e.plain && (r.Proposes || offered)
+		e.accepts = e.goesOn && e.acts == 0 && e.plain || e.agrees && e.acts == 0 && e.words <= 4 || agrees && r.Asks == reply.YesNo || e.first&(fix|implement) != 0 && e.plain && (r.Proposes || offered)
 	}
 	return e
 }
@@ -109,7 +113,7 @@ func (e effect) matches(r *reply.Reading, sent effect) bool {
 	}
 	if step := e.step(r); step >= 0 {
 		return sent.step(r) == step || sent.bare && r.Asks == reply.Nothing && step == 0 && !r.CutShort &&
-			slices.Contains([]reply.StepKind{reply.Word, reply.Phase, reply.Todo, reply.Item}, r.Steps[0].Kind)
+			slices.Contains([]reply.StepKind{reply.Word, reply.Phase, reply.Todo, reply.Item}, r.Steps[0].Kind) && (r.Steps[0].Kind != reply.Item || r.Steps[0].Order != "")
 	}
 	return similar.Score(e.text, sent.text) >= similar.Cut
 }

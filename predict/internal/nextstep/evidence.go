@@ -21,6 +21,9 @@ func (e evidence) flag(name string, holds bool) {
 	}
 }
 
+// itsMoment says that the reply is of the very kind that calls for a guess, where habit may count for more.
+const itsMoment = "its-moment"
+
 // Weights are a logistic model. Each name has a weight for each kind of guess, and one under Any that all kinds share.
 type Weights map[Kind]map[string]float64
 
@@ -130,6 +133,9 @@ func (p *person) weigh(guess Guess) {
 		"habit-after-alike-opening": {did.previousOpenedAlike, p.total.previousOpenedAlike},
 	} {
 		guess.evidence[name] = math.Log(rate(by[0], by[1], own, 3) / own)
+	}
+	if guess.evidence[itsMoment] > 0 {
+		guess.evidence["habit-at-its-moment"] = guess.evidence["habit"] + guess.evidence["habit-in-situation"]
 	}
 }
 

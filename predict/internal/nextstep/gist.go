@@ -164,7 +164,7 @@ func opensWithLabel(prompt string, words []text.Word) bool {
 // does reports whether g asks for all of some, and starts with one of them. To push what is uncommitted is to commit it too.
 func (g gist) does(some acts) bool {
 	asked := g.acts
-	if some == commit|push && g.first == push {
+	if some&(commit|push) == commit|push && g.first == push {
 		asked |= commit
 	}
 	return some != 0 && asked&some == some && g.first&some != 0

@@ -62,16 +62,16 @@ const (
 
 // and those that move the work on.
 const (
-	Continue    Kind = "continue"
-	Implement   Kind = "implement"
-	Test        Kind = "test"
-	AddTests    Kind = "add_tests"
-	Commit      Kind = "commit"
-	CommitPush  Kind = "commit_push"
-	Push        Kind = "push"
-	PullRequest Kind = "pull_request"
-	Merge       Kind = "merge"
-	Habit       Kind = "habit"
+	Continue        Kind = "continue"
+	Implement       Kind = "implement"
+	Test            Kind = "test"
+	AddTests        Kind = "add_tests"
+	Commit          Kind = "commit"
+	CommitOtherwise Kind = "commit_otherwise" // with more, or less, than the person usually adds
+	Push            Kind = "push"
+	PullRequest     Kind = "pull_request"
+	Merge           Kind = "merge"
+	Habit           Kind = "habit"
 )
 
 // Answers reports whether guesses of this kind take up something that the reply says.
@@ -80,7 +80,7 @@ func (k Kind) Answers() bool {
 }
 
 // ShowFrom is the chance from which a guess is worth showing unasked, at normal eagerness.
-const ShowFrom = 0.2
+const ShowFrom = 0.17
 
 // A Predictor makes guesses. It is not safe for concurrent use.
 type Predictor struct {
@@ -260,7 +260,7 @@ func (g *gathering) add(guess Guess) evidence {
 	switch {
 	case guess.Text == "" || utf8.RuneCountInString(guess.Text) > candidate.LongestGhost || strings.ContainsAny(guess.Text, "\r\n"):
 	case needsMore && guess.effect.bare && guess.Kind != Word && guess.Kind != Pick:
-	case guess.Kind != Offer && guess.Kind != Pick && g.work.rulesOut(guess.effect.first):
+	case guess.Kind != Offer && guess.Kind != Pick && g.work.rulesOut(guess.effect.acts):
 	default:
 		g.guesses = append(g.guesses, guess)
 	}

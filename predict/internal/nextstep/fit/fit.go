@@ -9,12 +9,14 @@ import (
 )
 
 // beliefs are where weights start, and what they are pulled towards. They decide only what the corpus has too few cases of:
-// it has no git state, so no conflict, and few failed replies or words to be sent.
+// it has no git state, so no conflict, and few people whose replies fail, or name a word, a command or a phase.
 var beliefs = nextstep.Weights{
 	nextstep.Any:     {"bias": -3},
 	nextstep.Offer:   {"bias": 2},
 	nextstep.Pick:    {"recommended": 2},
 	nextstep.Word:    {"bias": 3},
+	nextstep.Command: {"said-to-be-next": 2},
+	nextstep.Phase:   {"bias": 1, "inferred": -1},
 	nextstep.Done:    {"bias": 1},
 	nextstep.Retry:   {"bias": 2.5},
 	nextstep.Resolve: {"bias": 3},
@@ -22,7 +24,7 @@ var beliefs = nextstep.Weights{
 
 // How strongly a weight is pulled towards its belief. On evidence that most kinds have, one departs from the others
 // only for good reason, since there are few people by whom to tell a difference from a quirk.
-var usualPull, departingPull = 4.0, 30.0
+const usualPull, departingPull = 4.0, 30.0
 
 type name struct {
 	kind     nextstep.Kind
