@@ -47,6 +47,7 @@ func (s *server) initialize(raw []byte) (any, error) {
 	}
 	s.folders = params.folders()
 	options := predict.Options{Log: s.Log, Locale: params.Locale, Folders: paths(s.folders), Editor: editorSettings(params.Options), OnProblem: s.client.showProblem}
+	options.OnLoaded = s.OnLoaded
 	if extras["events"] == true {
 		options.OnEvent = s.client.sendEvent
 	}

@@ -19,8 +19,9 @@ import (
 
 // Options configure Serve.
 type Options struct {
-	Version string
-	Log     *slog.Logger
+	Version  string
+	Log      *slog.Logger
+	OnLoaded func() // see [predict.Options]
 }
 
 // server is one client's connection. Handlers run one at a time, in the order their messages came.

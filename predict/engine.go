@@ -54,6 +54,7 @@ type Options struct {
 	OnEvent   func(Event)
 	OnProblem func(message string)
 	Lender    Lender
+	OnLoaded  func() // is called in the background once the store has been read
 
 	transport http.RoundTripper // replaces the network in tests
 }
@@ -111,7 +112,11 @@ func (e *Engine) start() {
 
 	started, markStarted := context.WithTimeout(e.ctx, startGrace)
 	e.started = started
-	e.memory.WithStore(func(*store.Store) { markStarted() })
+	e.memory.WithStore(func(*store.Store) {
+		if markStarted(); e.options.OnLoaded != nil {
+			e.loop.Spawn("finish starting", e.options.OnLoaded)
+		}
+	})
 }
 
 // Close cancels all work, waits for it, and saves what is still queued.
