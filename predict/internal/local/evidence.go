@@ -200,7 +200,7 @@ func when(holds bool) float32 {
 
 func (g *gatherer) fromHistory(h *history, initial rune) {
 	v := g.view
-	h.stream.search(g.at.keys, initial, func(at, matched int) {
+	h.stream.search(g.at.keys, initial, 1, func(at, matched int) {
 		place := &h.stream.places[at]
 		s := &h.prompts[place.text.at()]
 		t := token{place.in(s.text), h.stream.keys[at], place.spaced}
@@ -219,7 +219,7 @@ func (g *gatherer) fromHistory(h *history, initial rune) {
 }
 
 func (g *gatherer) fromReading(source int, r *reading, initial rune) {
-	r.stream.search(g.at.keys, initial, func(at, matched int) {
+	r.stream.search(g.at.keys, initial, 1, func(at, matched int) {
 		place := &r.stream.places[at]
 		t := token{place.in(r.texts[place.text.at()]), r.stream.keys[at], place.spaced}
 		age := len(r.texts) - 1 - place.text.at()

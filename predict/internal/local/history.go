@@ -82,7 +82,7 @@ const (
 )
 
 func newHistory(slots int) *history {
-	return &history{stream: newStream(slots), lexicon: newLexicon(), byText: map[uint64]int32{}, byPrefix: prefixIndex{}}
+	return &history{stream: newStream(slots), byText: map[uint64]int32{}}
 }
 
 func learnable(text string) bool {
@@ -104,7 +104,7 @@ func (h *history) add(prompts []candidate.Prompt) {
 	}
 	if len(h.prompts) > mostIndexed {
 		h.prompts = append([]sent(nil), h.prompts[len(h.prompts)-keptIndexed:]...)
-		h.stream, h.lexicon, indexed = newStream(len(h.stream.heads)), newLexicon(), 0
+		h.stream, h.lexicon, indexed = newStream(len(h.stream.heads)), lexicon{}, 0
 	}
 	bytes := 0
 	for _, s := range h.prompts[indexed:] {

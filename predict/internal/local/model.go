@@ -27,7 +27,7 @@ type projectPath struct {
 	path    string
 }
 
-const historySlots = 1 << 19
+const historySlots = 1 << 18
 
 // New returns a model that knows only what was shipped with it.
 func New() *Model {

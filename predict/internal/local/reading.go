@@ -26,11 +26,11 @@ const (
 	longestReply = 12_000
 	firstRead    = 64_000
 	mostRead     = 256_000
-	replySlots   = 1 << 17
+	replySlots   = 1 << 16
 	fileSlots    = 1 << 11
 )
 
-func newReading(slots int) *reading { return &reading{stream: newStream(slots), lexicon: newLexicon()} }
+func newReading(slots int) *reading { return &reading{stream: newStream(slots)} }
 
 // fingerprint covers the ends of a conversation, which is where it changes when it is edited, retried or replaced.
 func fingerprint(turns []chat.Turn) uint64 {

@@ -7,7 +7,12 @@ import (
 )
 
 // A prefixIndex finds the most recently used entries whose text starts a given way.
-type prefixIndex map[key]*[]int32
+// Most starts belong to one entry, which then needs no shelf. The zero value is empty.
+type prefixIndex struct {
+	byStart table // twice the index in singles, or that in shelves plus one
+	singles []int32
+	shelves [][]int32
+}
 
 // prefixLengths are the lengths, in characters, under which a text is filed.
 var prefixLengths = [...]int{1, 2, 3, 5, 9, 16, 28}
@@ -15,22 +20,30 @@ var prefixLengths = [...]int{1, 2, 3, 5, 9, 16, 28}
 const shelfSize = 96
 
 // touch moves entry to the recent end of each shelf that its text belongs on.
-func (x prefixIndex) touch(written string, entry int32) {
+func (x *prefixIndex) touch(written string, entry int32) {
 	hash, length, level := key(hashStart), 0, 0
 	for _, r := range written {
 		hash = (hash ^ key(text.Lower(r))) * hashPrime
 		if length++; length < prefixLengths[level] {
 			continue
 		}
-		shelf := x[hash]
-		if shelf == nil {
-			shelf = new([]int32)
-			x[hash] = shelf
-		}
-		*shelf = moveToEnd(*shelf, entry)
+		x.file(hash, entry)
 		if level++; level == len(prefixLengths) {
 			return
 		}
+	}
+}
+
+func (x *prefixIndex) file(start key, entry int32) {
+	switch at, known := x.byStart.find(start); {
+	case !known:
+		x.byStart.put(start, 2*int32(len(x.singles)))
+		x.singles = append(x.singles, entry)
+	case at%2 == 1:
+		x.shelves[at/2] = moveToEnd(x.shelves[at/2], entry)
+	case x.singles[at/2] != entry:
+		x.byStart.put(start, 2*int32(len(x.shelves))+1)
+		x.shelves = append(x.shelves, []int32{x.singles[at/2], entry})
 	}
 }
 
@@ -47,7 +60,7 @@ func moveToEnd(shelf []int32, entry int32) []int32 {
 }
 
 // near returns entries that may start with prefix, the most recent last. The caller checks each.
-func (x prefixIndex) near(prefix string) []int32 {
+func (x *prefixIndex) near(prefix string) []int32 {
 	hash, filed, length := key(hashStart), key(0), 0
 	for _, r := range prefix {
 		hash = (hash ^ key(text.Lower(r))) * hashPrime
@@ -58,10 +71,14 @@ func (x prefixIndex) near(prefix string) []int32 {
 			filed = hash
 		}
 	}
-	if shelf := x[filed]; shelf != nil {
-		return *shelf
+	switch at, known := x.byStart.find(filed); {
+	case !known:
+		return nil
+	case at%2 == 1:
+		return x.shelves[at/2]
+	default:
+		return x.singles[at/2:][:1]
 	}
-	return nil
 }
 
 // A lexicon counts words and finds them by their first letters.
@@ -83,8 +100,6 @@ type word struct {
 	unfiled bool
 	project label // the only project that used it, or anyProject
 }
-
-func newLexicon() lexicon { return lexicon{byPrefix: prefixIndex{}} }
 
 // add counts a token. A capital that only starts a sentence does not replace a known spelling.
 func (l *lexicon) add(t token, startsSentence bool, text int, project label) {

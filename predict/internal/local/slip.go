@@ -12,7 +12,7 @@ import (
 const (
 	shortestSlipped = 8
 	bytesPerSlip    = 20 // beyond the first slip
-	longestSlipped  = 120
+	longestSlipped  = 400
 	rightAfterSlip  = 3 // or it may be another word that has only begun
 )
 
@@ -37,7 +37,7 @@ func (g *gatherer) slippedLeads(typed, finished string, keys []key) (leads []lea
 			}
 		}
 		// A prompt is found by the words after the slip, or until there are any, by the letters before it.
-		h.stream.search(keys, 0, func(at, _ int) {
+		h.stream.search(keys, 0, min(max(1, tokens-fewWords), contextSize), func(at, _ int) {
 			s := &h.prompts[h.stream.places[at].text.at()]
 			if behind := at - int(s.start) - tokens; -slips <= behind && behind <= slips {
 				try(s.habit)
@@ -46,7 +46,8 @@ func (g *gatherer) slippedLeads(typed, finished string, keys []key) (leads []lea
 		if tokens <= fewWords {
 			_, size := utf8.DecodeRuneInString(typed)
 			for _, start := range []string{text.Head(typed, 9), text.Head(typed, 5), text.Head(typed, 3), text.Head(typed, 2), typed[:size], text.Head(typed[size:], 1)} {
-				for _, at := range slices.Backward(h.byPrefix.near(start)) {
+				shelf := h.byPrefix.near(start)
+				for _, at := range slices.Backward(shelf[max(0, len(shelf)-newestTried):]) {
 					try(at)
 				}
 			}
@@ -55,7 +56,10 @@ func (g *gatherer) slippedLeads(typed, finished string, keys []key) (leads []lea
 	return leads
 }
 
-const fewWords = 3
+const (
+	fewWords    = 3
+	newestTried = 24 // of the prompts that start with the same letters
+)
 
 // cutSlipped is text.CutFold for a typed start in which some letters are wrong, extra, missing or swapped.
 func cutSlipped(written, typed string, slips int) (rest string, ok bool) {

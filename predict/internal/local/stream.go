@@ -97,8 +97,8 @@ var searchDepth = [chainCount]int{24, 32, 40, 24, 40}
 const longestMatch = 16
 
 // search visits recent places that follow the end of context, each once, with the number of tokens that match.
-// An initial other than 0 narrows it to words that may start with that letter.
-func (s *stream) search(context []key, initial rune, visit func(at, matched int)) {
+// An initial other than 0 narrows it to words that may start with that letter, and fewest to longer matches.
+func (s *stream) search(context []key, initial rune, fewest int, visit func(at, matched int)) {
 	if len(s.keys) <= contextSize {
 		return
 	}
@@ -110,6 +110,9 @@ func (s *stream) search(context []key, initial rune, visit func(at, matched int)
 	least := [3]int{4, 2, 1}
 	var reached [3]int // each chain has reported its matches back to here
 	for i, chain := range chains {
+		if least[i] < fewest {
+			return
+		}
 		at := int(s.heads[slots[chain]])
 		for left := searchDepth[chain]; at > 0 && left > 0; left-- {
 			matched := s.matched(context, at)
