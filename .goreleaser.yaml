@@ -26,6 +26,11 @@ archives:
       - completions/*
       - docs/*.md
       - docs/images/*.png
+      - editors/claude-code/.claude-plugin/*.json
+      - editors/claude-code/client/*
+      - editors/claude-code/hooks/*
+      - editors/pi/*.ts
+      - editors/pi/package.json
       - editors/neovim/doc/*
       - editors/neovim/lua/**/*
       - testdata/examples/*

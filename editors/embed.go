@@ -6,4 +6,6 @@ import "embed"
 // Plugins has one folder for each editor or agent.
 //
 //go:embed neovim/lua neovim/doc/*.txt
+//go:embed pi/*.ts pi/package.json
+//go:embed claude-code/.claude-plugin/*.json claude-code/client claude-code/hooks
 var Plugins embed.FS

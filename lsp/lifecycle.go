@@ -82,6 +82,7 @@ func (s *server) capabilities() protocol.ServerCapabilities {
 		InlineCompletionProvider: protocol.Boolean(true),
 		CodeActionProvider:       protocol.Boolean(true),
 		ExecuteCommandProvider:   protocol.ExecuteCommandOptions{Commands: slices.Sorted(maps.Keys(commands))},
+		Experimental:             protocol.LSPAny(`{"predict":{"revision":2}}`), // so that a plugin can tell an older server
 		Workspace: &protocol.WorkspaceOptions{
 			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: protocol.Boolean(true)},
 		},
