@@ -74,7 +74,7 @@ export class GhostText {
     const lines = editor.getLines();
     const { line, col } = editor.getCursor();
     const atEnd = line === lines.length - 1 && col === lines[line]?.length;
-    void this.#prompt.edit(editor.getText(), atEnd && !editor.isShowingAutocomplete());
+    this.#prompt.edit(editor.getText(), atEnd && !editor.isShowingAutocomplete());
   }
 
   #draw(editor: CustomEditor, lines: string[]): string[] | undefined {

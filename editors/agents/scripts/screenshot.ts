@@ -1,12 +1,13 @@
 // Takes docs/images/pi.png: real pi and the server in $SERVER, with no language model, after importing five past chats.
 // The reply is scripted. Chromium paints the cells that tmux captured.
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { editors, Terminal } from "../test/e2e/terminal.ts";
 
 const [columns, background, foreground] = [88, "#18181e", "#d8d8e0"];
 
-/** pi's theme uses 24-bit colours, and reverse video for the cursor. */
+/** pi's dark theme uses 24-bit colours, and reverse video for the cursor. */
 function asHTML(captured: string): string {
   let [color, fill, reversed] = [foreground, "transparent", false];
   const [first = "", ...runs] = captured.split("\u001b[");
@@ -20,7 +21,7 @@ function asHTML(captured: string): string {
     const style = reversed ? `color:${background};background:${color}` : `color:${color};background:${fill}`;
     return `<span style="${style}">${run.slice(run.indexOf("m") + 1).replaceAll("<", "&lt;")}</span>`;
   });
-  return `<meta charset="utf-8"><body style="margin:16px;background:${background}">
+  return `<meta charset="utf-8"><body style="margin:16px;color:${foreground};background:${background}">
     <pre style="margin:0;font:15px/18px 'DejaVu Sans Mono'">${first}${spans.join("")}</pre>`;
 }
 
@@ -32,7 +33,9 @@ try {
   terminal.remember(["tidy the imports", "Done."]);
   terminal.predict("setup", "--install", "pi");
   for (const tool of ["fd", "rg"]) terminal.write(`.pi/agent/bin/${tool}`, ""); // or pi warns that it cannot fetch them
-  terminal.start("COLORTERM=truecolor", "pi");
+  const settings = JSON.parse(readFileSync(join(terminal.home, ".pi/agent/settings.json"), "utf8")) as object;
+  terminal.write(".pi/agent/settings.json", { ...settings, theme: "dark" });
+  terminal.start("COLORTERM=truecolor", "PI_TRUE_COLOR=1", "pi");
   terminal.tmux("resize-window", "-x", String(columns), "-y", "14");
   await terminal.ghost("", /./);
   await terminal.command(prompt, "backoff?");

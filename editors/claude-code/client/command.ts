@@ -9,6 +9,11 @@ interface Status {
   memory: string;
 }
 
+interface FollowUps {
+  items: { text: string }[] | null;
+  message?: string;
+}
+
 interface Action {
   help: string;
   run(server: Server, host: Host, argument: string): Promise<string>;
@@ -71,8 +76,8 @@ async function incognito(server: Server, host: Host, argument: string): Promise<
 }
 
 async function followUps(server: Server, host: Host, filter: string): Promise<string> {
-  const { items } = await server.request<{ items: { text: string }[] | null }>("predict/followUps", { uri, filter });
-  if (!items?.length) return "There are no follow-ups here.";
+  const { items, message } = await server.request<FollowUps>("predict/followUps", { uri, filter });
+  if (!items?.length) return message ?? "There are no follow-ups here.";
   const picked = await host.choose("Which follow-up goes in the prompt?", [...new Set(items.map(({ text }) => text))]);
   if (picked) host.fill(picked);
   return "";

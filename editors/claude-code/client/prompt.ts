@@ -52,14 +52,19 @@ export class Prompt {
     await this.#ask();
   }
 
-  /** Says what the box holds, and whether the cursor is at its end with no menu open. Resolves on the answer. */
-  async edit(text: string, atEnd: boolean): Promise<void> {
+  /** Says what the box holds, and whether the cursor is at its end with no menu open. */
+  edit(text: string, atEnd: boolean): void {
     if (text === this.#text && atEnd === this.#atEnd) return;
     this.#suggestions = text.startsWith(this.#text) ? this.#suggestions.filter((s) => s.text.startsWith(text)) : [];
     this.#sending &&= text === "";
     this.#text = text;
     this.#atEnd = atEnd;
-    await this.#ask();
+    void this.#ask();
+  }
+
+  /** Keeps the ghost text as it is, whatever the answer that is on its way. */
+  keep(): void {
+    this.#version++;
   }
 
   /** Keeps the last turn's suggestion from coming back in the box that a prompt has just left. */

@@ -23,7 +23,6 @@ let drawnWithEdit = "";
 let typed = false;
 let gaveUp = false;
 
-const editPatienceMs = 35;
 /** A suggestion cannot be taken back, only replaced, and not by white space. This is the Braille blank. */
 const blank = "\u2800";
 
@@ -67,18 +66,16 @@ export const register: Register = (on) => {
     return completed;
   });
 
-  // Ghost text that comes with the edit does not flicker. A later answer is painted.
+  // No key waits for the server. Ghost text that is being typed out comes with the edit, so that it does not flicker.
   on("prompt.edit", async ($, e, next) => {
     const box = await next(e);
     if (!running) return box;
-    const { prompt, host } = running;
-    drawnWithEdit = box.text;
-    if (box.text === e.text) aside($, async () => void (await $.prompt.paint({ decorations: [] })));
-    await Promise.race([prompt.edit(box.text, isOurs(box)), host.sleep(editPatienceMs)]);
-    if (prompt.text !== box.text) return box;
+    const { prompt } = running;
+    prompt.edit(box.text, isOurs(box));
     const ours = decorations(prompt);
-    if (ours.length > 0) prompt.shown();
-    else drawnWithEdit = "";
+    drawnWithEdit = ours.length > 0 ? box.text : "";
+    if (drawnWithEdit) prompt.keep(); // since it cannot be changed until the next edit
+    if (box.text === e.text) aside($, async () => void (await $.prompt.paint({ decorations: [] })));
     return { ...box, decorations: [...(box.decorations ?? []), ...ours] };
   });
 
@@ -87,7 +84,7 @@ export const register: Register = (on) => {
     if (taken && e.text === blank) await $.prompt.fill({ text: "" });
     else if (taken) running?.prompt.accept();
     if (e.text !== drawnWithEdit) drawnWithEdit = "";
-    if (e.text !== blank) void running?.prompt.edit(e.text, isOurs(e));
+    if (e.text !== blank) running?.prompt.edit(e.text, isOurs(e));
     return next(e);
   });
 
@@ -103,7 +100,7 @@ export const register: Register = (on) => {
     if (!prompt?.text || !prompt.ghost || (await $.prompt.read()).text + prompt.ghost !== painted) return next(e);
     const box = await $.prompt.fill({ text: prompt.accept(), mode: "append" });
     drawnWithEdit = "";
-    void prompt.edit(box.text, isOurs(box));
+    prompt.edit(box.text, isOurs(box));
     return {};
   });
 

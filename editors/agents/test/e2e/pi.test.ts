@@ -44,6 +44,8 @@ test("pi's editor and sessions", async (t) => {
   await step(t, "a word, and dismissing", async () => {
     await terminal.type("update the ch");
     await terminal.ghost("update the ch", "angelog and commit");
+    const styled = terminal.tmux("capture-pane", "-p", "-e");
+    assert.match(styled, /\[(\d+;)*(2|90|38;[\d;]+)m(.\[\d+m)*ngelog and commit/, "it is not drawn like typed text");
     terminal.press("C-Right");
     await terminal.ghost("update the changelog", " and commit");
     terminal.press("Escape");

@@ -52,26 +52,26 @@ test("the server can cancel a request for the model", async () => {
 test("ghost text stays while it is typed out, and goes at any other key", async () => {
   const { prompt, server } = await started();
   await server.suggest(["run the tests"]);
-  void prompt.edit("run t", true);
+  prompt.edit("run t", true);
   assert.equal(prompt.ghost, "he tests");
-  void prompt.edit("run t", false);
+  prompt.edit("run t", false);
   assert.equal(prompt.ghost, "");
-  void prompt.edit("run to", true);
+  prompt.edit("run to", true);
   assert.equal(prompt.ghost, "");
 });
 
 test("an answer for older text is not shown", async () => {
   const { prompt, server } = await started();
   const old = server.all("textDocument/inlineCompletion").at(-1);
-  void prompt.edit("no", true);
+  prompt.edit("no", true);
   await server.suggest(["yes"], old);
   assert.equal(prompt.ghost, "");
 });
 
 test("a suggestion does not come back in the box that a prompt has left", async () => {
   const { prompt, server } = await started();
-  void prompt.edit("go on", true);
-  void prompt.edit("", true);
+  prompt.edit("go on", true);
+  prompt.edit("", true);
   prompt.sending();
   await server.suggest(["yes"]);
   assert.equal(prompt.ghost, "");
