@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import * as vscode from "vscode";
-import { program } from "./settings.ts";
+import { isPrivate, program } from "./settings.ts";
 
 const maxOutputBytes = 64 << 20;
 
@@ -14,6 +14,8 @@ export interface Output {
 /** Runs one of predict-lsp's subcommands, in the server's environment. */
 export async function run(context: vscode.ExtensionContext, args: string[], signal?: AbortSignal): Promise<Output> {
   const { command, options } = await program(context);
+  // Only the server is told the editor's settings.
+  if (isPrivate()) options.env.PREDICT_LSP_INCOGNITO = "true";
   return new Promise((resolve) => {
     const limits = { maxBuffer: maxOutputBytes, windowsHide: true, signal };
     execFile(command, args, { ...options, ...limits }, (error, stdout, stderr) => {

@@ -65,7 +65,7 @@ async function openOffers(context: vscode.ExtensionContext): Promise<Offer[]> {
   const { stdout, failure } = await run(context, ["setup", "--json"]);
   if (failure) throw new Error(failure);
   const offers = (JSON.parse(stdout) as { offers: Offer[] | null }).offers ?? [];
-  if ((await vscode.lm.selectChatModels()).length > 0) {
+  if (!isPrivate() && (await vscode.lm.selectChatModels()).length > 0) {
     const after = offers.findIndex(({ kind }) => kind === "install");
     offers.splice(after < 0 ? offers.length : after, 0, editorsOwn);
   }
