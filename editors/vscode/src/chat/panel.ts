@@ -122,13 +122,21 @@ export class ChatPanel {
     if (this.active !== box || change.text === box.text) {
       const firstKey = this.active === box && before === "" && box.text.length === 1;
       this.active = box;
-      if (box.conversation.blank && box.text === "" && before !== "")
-        this.#conversations.expectOpening(box.conversation.id, before);
+      if (box.text === "" && before !== "") this.#mayHaveSent(box, before);
       const read = this.refresh();
       // The first key only checks for a retry or a restored checkpoint, which is too rare to make it wait.
       if (!firstKey) box.read = read;
     }
     this.#edited.fire();
+  }
+
+  #mayHaveSent(box: Box, text: string): void {
+    const expect = () => {
+      if (box.conversation.blank) this.#conversations.expectOpening(box.conversation.id, text);
+    };
+    expect();
+    // On a slow machine, that this is a new chat may not have been read yet.
+    void box.read?.then(expect);
   }
 
   #editedPrompt(box: Box): Box["edits"] {

@@ -1,5 +1,5 @@
 import { afterEach, after, before, beforeEach } from "node:test";
-import { Editor, type Setup, until } from "./editor.ts";
+import { Editor, persist, type Setup, until } from "./editor.ts";
 
 /** VS Code's Chat panel, talking to the stand-in assistant. */
 export class Chat {
@@ -20,7 +20,12 @@ export class Chat {
   }
 
   async focus(): Promise<void> {
-    await this.#editor.page.locator(".interactive-input-editor:visible").last().click();
+    const { page } = this.#editor;
+    await persist(async (timeout) => {
+      // Clicking a notification can open the hover of what lay under it, which covers the input until a click elsewhere.
+      if (await page.locator(".monaco-hover:visible").count()) await page.mouse.click(200, 15);
+      await page.locator(".interactive-input-editor:visible").last().click({ timeout });
+    });
   }
 
   async clear(): Promise<void> {
