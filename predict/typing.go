@@ -40,7 +40,7 @@ func (b *Box) typingModel() *typing.Runner {
 
 // readForTyping has the typing model read the turn while the person does.
 func (b *Box) readForTyping() {
-	if model := b.typingModel(); model != nil {
+	if model := b.typingModel(); model != nil && !b.thread.turn.foresight.turn.Foreign {
 		model.Read(b.thread.turn.foresight.turn)
 	}
 }
@@ -49,11 +49,11 @@ func (b *Box) readForTyping() {
 // It returns nil if there is nothing to wait for. What is on screen would stay whatever the model said, so then it rests.
 func (b *Box) foresee(ctx context.Context, typed string, patient bool) (over func() bool) {
 	th, t := b.thread, b.thread.turn
-	if !typing.Follows(typed) || t.silence(typed).Holds() || len(t.screen.Standing(typed)) > 0 {
+	if typed == "" || t.silence(typed).Holds() || len(t.screen.Standing(typed)) > 0 {
 		return nil
 	}
 	model := b.typingModel()
-	if model == nil {
+	if model == nil || !t.foresight.turn.Follows(typed) {
 		return nil
 	}
 	press := model.Press

@@ -16,6 +16,7 @@ const Patience = 27 * time.Millisecond
 // A Turn is one prompt's context. It is known by its address, and read again only if another was read meanwhile.
 type Turn struct {
 	Context func() Context // called on the Runner's goroutine
+	Foreign bool           // most of the person's recent prompts are not in Latin script, so it is seldom worth reading
 }
 
 // A Runner owns the model and the one goroutine that runs it. It opens the model when first needed,

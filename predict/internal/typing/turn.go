@@ -20,7 +20,13 @@ func TurnOf(shared privacy.Shared, prompts []string) *Turn {
 		}
 		return strings.ReplaceAll(s, privacy.Mark, "")
 	}
-	return &Turn{Context: func() (c Context) {
+	foreign := 0
+	for _, prompt := range prompts {
+		if !Follows(prompt) {
+			foreign++
+		}
+	}
+	return &Turn{Foreign: 2*foreign > len(prompts), Context: func() (c Context) {
 		for _, prompt := range prompts {
 			c.Prompts = append(c.Prompts, cleared(prompt))
 		}
@@ -28,4 +34,11 @@ func TurnOf(shared privacy.Shared, prompts []string) *Turn {
 		c.Reply = cleared(text.Tail(reply.Content, longestSecret))
 		return c
 	}}
+}
+
+// Follows reports whether the model is of use after typed in this turn. Where someone mostly writes in another script,
+// a few Latin words are a name or a command, and the prompt will not go on in English.
+func (t *Turn) Follows(typed string) bool {
+	const sentence = 4 // words
+	return Follows(typed) && (!t.Foreign || strings.Count(typed, " ") >= sentence)
 }

@@ -11,7 +11,9 @@ import (
 	"testing/synctest"
 	"time"
 
+	"predict-lsp/context/chat"
 	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/privacy"
 	"predict-lsp/predict/internal/smollm"
 	"predict-lsp/predict/internal/smollm/smollmtest"
 )
@@ -90,6 +92,21 @@ func TestOnlyLatinScriptIsFollowed(t *testing.T) {
 		if Follows(typed) != want {
 			t.Errorf("%q: got %v", typed, !want)
 		}
+	}
+}
+
+func TestAWriterOfJapaneseIsFollowedOnlyIntoAnEnglishSentence(t *testing.T) {
+	turn := TurnOf(privacy.Shared{}, []string{"テストを直して", "commit", "README を更新して"})
+	if turn.Follows("git sta") || !turn.Follows("please translate this into Ger") {
+		t.Error("it goes by something else")
+	}
+}
+
+func TestSecretsAreTakenOutOfTheContext(t *testing.T) {
+	turns := []chat.Turn{{Role: chat.User, Content: "my password is tangerine-Walrus7"}, {Role: chat.Assistant, Content: "I will log in with tangerine-Walrus7 now."}}
+	c := TurnOf(privacy.Blank().Past(chat.Conversation{ID: "c", Turns: turns}), []string{turns[0].Content}).Context()
+	if all := c.Prompts[0] + c.Reply; strings.Contains(all, "Walrus") || strings.Contains(all, privacy.Mark) || !strings.Contains(all, "log in") {
+		t.Errorf("got %q", c)
 	}
 }
 
