@@ -16,7 +16,7 @@ func lazily(pattern string) func() *regexp.Regexp {
 var (
 	aside      = lazily(`\s+\([^()]*\)|（[^（）]*）`)
 	clauseMark = lazily(`\s[—–-]+\s|—|[;；：，]|[:,]\s`)
-	titleMark  = lazily(`\s[—–-]+\s|—|[;；：]|:\s`)
+	titleMark  = lazily(`\s[—–←-]+\s|—|[;；：]|:\s`)
 )
 
 // TrimStop removes the punctuation that ends a sentence.

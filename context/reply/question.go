@@ -53,7 +53,7 @@ func (r *reader) questions() []int {
 			continue
 		}
 		s.Asks = s.Asks || r.says(unmarked, s)
-		s.Offers = r.says(offerWords, s)
+		s.Offers = r.says(offerWords, s) && (s.Asks || !r.says(errandWords, s)) // after an errand, it is the person's move
 		// A question that the reply goes on to answer is rhetorical.
 		if s.Offers || r.says(invitations, s) || s.Asks && (s.after == 0 || s.after <= anyQuestion && s.Kind != Heading || r.says(addresses, s)) {
 			asked = append(asked, i)
@@ -74,6 +74,9 @@ func (r *reader) readAsking(i int, listed bool) {
 		said = TrimStop(r.Sentences[i-1].Text) + ", " + said
 	}
 	asks, offer, sides := r.parse(s, said)
+	if asks == Choice && len(sides) == 0 && !listed && i > 0 && r.Sentences[i-1].Block == s.Block { // "It can be this or that. Which?"
+		sides = r.sides(r.Sentences[i-1].Text, true)
+	}
 	settled := r.Asks == YesNo || r.Asks == Choice && len(r.Options) > 0
 	switch {
 	case asks == Nothing, settled && offer.Action == "":

@@ -118,7 +118,7 @@ func (r *reader) actions(first string, w wording, others []string, comma bool) [
 		case r.own(auxiliaries).At(text.Words(other), 0) > 0: // "or is that enough?" is only a no
 		case comma && (w.language.Get("reply.verb") == "" || text.CountWords(wish) > longestSide/2):
 			add(other, w)
-		case text.CountWords(wish) >= text.CountWords(first) && text.CountWords(wish) > 1:
+		case text.CountWords(wish) >= max(text.CountWords(first), longestSide/2):
 			return nil // the "or" is inside one action
 		default:
 			add(inPlaceOfEnd(first, wish), w)
@@ -160,8 +160,8 @@ func (r *reader) nouns(pieces []string) []string {
 	words := text.Words(first)
 	if _, to, ok := r.own(prefers).Find(words); ok && to < len(words) {
 		first = strings.TrimLeft(first[words[to-1].End:], ", ")
-	} else if first == pieces[0] && text.CountWords(first) > text.CountWords(pieces[1]) {
-		first = first[endLike(first, pieces[1]):]
+	} else if opening, _, _ := strings.Cut(first, ", "); afterBreak(pieces[0]) == pieces[0] && text.CountWords(opening) > text.CountWords(pieces[1]) {
+		first = first[endLike(opening, aside().ReplaceAllString(pieces[1], "")):]
 	}
 	nouns := strings.FieldsFunc(first, func(r rune) bool { return r == ',' || r == '、' })
 	for _, piece := range pieces[1:] {

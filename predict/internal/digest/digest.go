@@ -98,7 +98,7 @@ func result(answer chat.Turn, reading reply.Reading) string {
 	return strings.Join(parts, " ")
 }
 
-// gaps are the open to-dos, what is broken or missing, and the question that waits for an answer.
+// gaps are the open to-dos, what is broken, missing or at risk, and the question that waits for an answer.
 func gaps(reading reply.Reading) (distinct []string) {
 	var todos []string
 	for _, step := range reading.Steps {
@@ -106,7 +106,7 @@ func gaps(reading reply.Reading) (distinct []string) {
 			todos = append(todos, step.Text)
 		}
 	}
-	for _, gap := range slices.Concat(todos, reading.Failures, reading.Gaps, []string{reading.Question}) {
+	for _, gap := range slices.Concat(todos, reading.Failures, reading.Gaps, reading.Warnings, []string{reading.Question}) {
 		if gap = shorten(gap); gap != "" && len(distinct) < mostGaps && !slices.Contains(distinct, gap) {
 			distinct = append(distinct, gap)
 		}

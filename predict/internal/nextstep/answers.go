@@ -47,7 +47,7 @@ func (g *gathering) answers() {
 		e.flag("to-go-on", offered.goesOn)
 		e.flag("among-options", len(r.Options) > 0)
 	}
-	if r.Asks == reply.YesNo && len(r.Offers) == 0 {
+	if r.Asks == reply.YesNo && len(r.Offers) == 0 && !r.Names(reply.Errand) {
 		g.add(Guess{Kind: Yes, Text: cmp.Or(g.person.yes, g.say("yes")), usual: gist.assents})
 	}
 	recommends := slices.ContainsFunc(r.Options, func(o reply.Option) bool { return o.Recommended })
