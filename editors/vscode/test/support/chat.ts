@@ -1,5 +1,5 @@
 import { afterEach, after, before, beforeEach } from "node:test";
-import { Editor, persist, type Setup, until } from "./editor.ts";
+import { Editor, persist, type Setup, startMs, until } from "./editor.ts";
 
 /** VS Code's Chat panel, talking to the stand-in assistant. */
 export class Chat {
@@ -60,7 +60,7 @@ export class Chat {
     const { page, standIn } = this.#editor;
     const sent = standIn.prompts.length;
     await act();
-    await until(() => standIn.prompts.length, sent + 1);
+    await until(() => standIn.prompts.length, sent + 1, startMs); // the first request also starts the assistant
     return async (reply) => {
       for (const word of reply.split(/(?= )/)) await new Promise((written) => standIn.reply?.write(word, written));
       standIn.reply?.end();

@@ -9,6 +9,7 @@ import { startCodeServer, stopCodeServer, writeFiles } from "./codeServer.ts";
 import { StandIn } from "./standIn.ts";
 
 const deadlineMs = 60_000;
+export const startMs = 3 * deadlineMs;
 const attemptMs = 8000;
 
 export interface Setup {
@@ -97,18 +98,18 @@ export class Editor {
     });
     this.page = await this.#browser.newPage({ viewport: { width: 1280, height: 720 }, deviceScaleFactor: scale });
     this.page.setDefaultTimeout(deadlineMs);
-    await this.page.goto(`${server.url}/?folder=${this.workspace}`, { timeout: 3 * deadlineMs });
+    await this.page.goto(`${server.url}/?folder=${this.workspace}`, { timeout: startMs });
     await this.#started();
   }
 
   async reload(): Promise<void> {
     await this.#find("Developer: Reload Window");
-    await Promise.all([this.page.waitForEvent("load", { timeout: 3 * deadlineMs }), this.page.keyboard.press("Enter")]);
+    await Promise.all([this.page.waitForEvent("load", { timeout: startMs }), this.page.keyboard.press("Enter")]);
     await this.#started();
   }
 
   async #started(): Promise<void> {
-    await this.page.locator('[id="predict-lsp.predict-lsp.status"]').waitFor({ timeout: 3 * deadlineMs });
+    await this.page.locator('[id="predict-lsp.predict-lsp.status"]').waitFor({ timeout: startMs });
   }
 
   /** Runs the extension's own copy of predict-lsp, as from a terminal. */
