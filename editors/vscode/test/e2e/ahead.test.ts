@@ -112,5 +112,5 @@ test("the alternative on screen is drafted, and an older preview's Apply is refu
 test("an empty chat lists starters", async () => {
   await editor.page.keyboard.press("Control+Shift+Space");
   await until(() => editor.page.locator(".quick-input-title").innerText(), "Starters");
-  await until(() => editor.choices(), /cart\.mjs|NEWS\.md/);
+  await until(() => editor.choices(), /(cart|tax)\.mjs|(NEWS|RETURNS)\.md/);
 });
