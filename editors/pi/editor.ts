@@ -24,7 +24,13 @@ export class GhostText {
     // A widget of no lines is asked to draw at every frame, which is how a new editor is noticed.
     const watch = (tui: TUI) => {
       this.#tui = tui;
-      return { invalidate: () => undefined, render: () => this.#safely(() => this.#join(tui)) ?? [] };
+      return {
+        invalidate: () => undefined,
+        render: () => {
+          this.#safely(() => this.#join(tui));
+          return [];
+        },
+      };
     };
     ui.setWidget("predict-lsp", watch, { placement: "belowEditor" });
   }
@@ -48,9 +54,9 @@ export class GhostText {
     }
   }
 
-  #join(tui: TUI): undefined {
+  #join(tui: TUI): void {
     // Both of pi's screens have this method, though their interface leaves it out.
-    const focused = (tui as TuiMainScreen).getFocusedComponent();
+    const focused = (tui as TUI & Pick<TuiMainScreen, "getFocusedComponent">).getFocusedComponent();
     if (!focused || !("actionHandlers" in focused)) return; // pi's own test, since each extension has its own classes
     const editor = focused as CustomEditor;
     if (this.#joined.has(editor)) return;

@@ -4,6 +4,7 @@ import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import type { Api, Model } from "@earendil-works/pi-ai";
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
 import { type Child, type Choices, type Host, messageOf, splitSystem } from "../claude-code/client/host.ts";
 import { textOf } from "./conversation.ts";
@@ -76,7 +77,7 @@ async function load(path: string): Promise<Choices> {
 }
 
 /** `auto` never leaves the provider that already has the conversation. pi marks no model as light, so names must do. */
-function modelNamed({ model: current, modelRegistry }: ExtensionContext, name: string) {
+function modelNamed({ model: current, modelRegistry }: ExtensionContext, name: string): Model<Api> {
   const available = modelRegistry.getAvailable();
   const maker = (id: string) => id.slice(0, id.indexOf("/") + 1);
   const ofProvider = available.filter(({ provider }) => provider === current?.provider);
@@ -85,7 +86,7 @@ function modelNamed({ model: current, modelRegistry }: ExtensionContext, name: s
     .sort((a, b) => version(b.id).localeCompare(version(a.id), "en", { numeric: true }));
   const model =
     name === "auto"
-      ? (light[0] ?? current)
+      ? (light[0] ?? (current as Model<Api> | undefined))
       : (available.find(({ provider, id }) => `${provider}/${id}` === name) ??
         ofProvider.find(({ id }) => id === name));
   if (!model) throw new Error(`pi has no model named ${name}. /model lists them.`);

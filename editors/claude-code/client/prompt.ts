@@ -40,7 +40,7 @@ export class Prompt {
 
   /** What to draw after the cursor. */
   get ghost(): string {
-    return (this.#atEnd && this.#suggestions[0]?.text.slice(this.#text.length)) || "";
+    return this.#atEnd ? (this.#suggestions[0]?.text.slice(this.#text.length) ?? "") : "";
   }
 
   async follow(conversation: Conversation): Promise<void> {
@@ -121,7 +121,10 @@ export class Prompt {
 
   async #ask(byHand = false): Promise<void> {
     const { connection } = this.server;
-    if (!connection) return this.#drop();
+    if (!connection) {
+      this.#drop();
+      return;
+    }
     const text = this.#text;
     const version = ++this.#version;
     connection.notify("textDocument/didChange", { textDocument: { uri, version }, contentChanges: [{ text }] });

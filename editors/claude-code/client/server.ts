@@ -131,7 +131,8 @@ export class Server {
         answer === undefined
           ? `did not start. Put predict-lsp on PATH, or run: predict-lsp setup --install ${this.#host.name}`
           : "is older than this plugin. Update it, then run /predict on.";
-      return this.#fail(`No suggestions: ${this.#host.server} ${advice}`);
+      this.#fail(`No suggestions: ${this.#host.server} ${advice}`);
+      return;
     }
     connection.notify("initialized", {});
     connection.notify("textDocument/didOpen", { textDocument: { uri, languageId: "plaintext", version: 0, text: "" } });
@@ -172,7 +173,8 @@ export class Server {
       case "predict/complete":
         return { text: await this.#host.complete(params as Completion, cancelled) };
       case "window/showMessage":
-        return this.#host.warn((params as { message: string }).message);
+        this.#host.warn((params as { message: string }).message);
+        return null;
       case "predict/prediction":
       case "predict/clear":
       case "predict/outcome":

@@ -1,6 +1,6 @@
 import type { EngineInterface, Register } from "claude-code";
 import { actions, command, description } from "../client/command.ts";
-import { type Child, type Choices, type Host, messageOf, splitSystem } from "../client/host.ts";
+import { type Child, type Host, messageOf, splitSystem } from "../client/host.ts";
 import { Prompt } from "../client/prompt.ts";
 import { Follower } from "./follower.ts";
 
@@ -75,7 +75,7 @@ export const register: Register = (on) => {
     const ours = decorations(prompt);
     drawnWithEdit = ours.length > 0 ? box.text : "";
     if (drawnWithEdit) prompt.keep(); // since it cannot be changed until the next edit
-    if (box.text === e.text) aside($, async () => void (await $.prompt.paint({ decorations: [] })));
+    if (box.text === e.text) aside($, () => $.prompt.paint({ decorations: [] }));
     return { ...box, decorations: [...(box.decorations ?? []), ...ours] };
   });
 
@@ -134,7 +134,7 @@ async function begin($: EngineInterface, root: string): Promise<void> {
 }
 
 /** Starts work that no key and no turn waits for. */
-function aside($: EngineInterface, work: (running: Running) => Promise<void>): void {
+function aside($: EngineInterface, work: (running: Running) => Promise<unknown>): void {
   if (running) work(running).catch((error: unknown) => giveUp($, error));
 }
 
@@ -194,8 +194,8 @@ function hostOf($: EngineInterface, root: string, server: string): Host {
       return exitCode === 0 ? stdout : stderr;
     },
     sleep: (ms) => new Promise((resolve) => $.clock.after(ms, resolve)),
-    load: async () => ((await $.store.get("choices")) ?? {}) as Choices,
-    save: async (choices) => void (await $.store.set("choices", JSON.parse(JSON.stringify(choices)))),
+    load: async () => (await $.store.get("choices")) ?? {},
+    save: (choices) => $.store.set("choices", JSON.parse(JSON.stringify(choices))),
     describeModel: modelNamed,
     complete: async (request, signal) => {
       const { model, maxTokens } = request;
@@ -212,7 +212,7 @@ function hostOf($: EngineInterface, root: string, server: string): Host {
       const picked = await $.ui.ask(question, { header: "predict-lsp", options: shown }).catch(() => undefined);
       return options.find((option) => option === picked);
     },
-    fill: (text) => aside($, async () => void (await $.prompt.fill({ text, mode: "insert" }))),
+    fill: (text) => aside($, () => $.prompt.fill({ text, mode: "insert" })),
     redraw: () => aside($, (running) => draw($, running)),
   };
 }

@@ -188,9 +188,10 @@ export class Terminal {
   }
 
   async until(what: string, holds: () => unknown): Promise<void> {
-    for (const deadline = Date.now() + patienceMs; !holds(); await setTimeout(100)) {
+    for (const deadline = Date.now() + patienceMs; !holds();) {
       if (Date.now() > deadline)
         assert.fail(`Gave up waiting for ${what}:\n${this.screen().trimEnd()}\n${JSON.stringify(this.box())}`);
+      await setTimeout(100);
     }
   }
 }
