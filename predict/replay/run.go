@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"predict-lsp/context/chat"
+	"predict-lsp/context/reply"
 	"predict-lsp/predict"
 	"predict-lsp/predict/internal/model"
 )
@@ -129,7 +130,7 @@ func (r *run) score(ctx context.Context, s step, f *following, start time.Time) 
 	if err != nil {
 		return err
 	}
-	r.scores.open(prompt, opening, seen)
+	r.scores.open(reply.Last(s.before()), prompt, opening, seen)
 	if predicted, reached := reaching(opening, r.options.Settings.AheadReadFrom); reached && r.reader != nil {
 		r.reader.measure(ctx, s, predicted)
 	}

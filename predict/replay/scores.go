@@ -7,9 +7,11 @@ import (
 	"time"
 	"unicode"
 
+	"predict-lsp/context/reply"
 	"predict-lsp/internal/settings"
 	"predict-lsp/predict"
 	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/nextstep"
 	"predict-lsp/predict/internal/rank"
 	"predict-lsp/predict/internal/similar"
 )
@@ -33,6 +35,7 @@ type scores struct {
 	pairs                         []pair
 
 	// These are of the prompt being typed.
+	answers      reply.Reading
 	standing     string
 	droppedTexts map[string]bool
 }
@@ -46,20 +49,21 @@ func newScores(s settings.Settings, cut float64) *scores {
 
 // means reports whether the outcome would have been accepted, exactly or edited.
 func (s *scores) means(suggested, sent string) bool {
-	return similar.Outcome(suggested, sent, false, s.cut) != candidate.Ignored
+	return similar.Outcome(suggested, sent, false, s.cut) != candidate.Ignored || nextstep.SameEffect(s.answers, suggested, sent)
 }
 
-// right holds each predictor to what its probability claims: a model's, that the meaning is right; the local one's, that the text is.
-func (s *scores) right(suggestion predict.Suggestion, prompt string) bool {
-	if suggestion.Source == string(candidate.Model) {
+// right holds each predictor to what its probability claims: a model's guess or a whole prompt, that the effect is right;
+// a local continuation, that the text is.
+func (s *scores) right(suggestion predict.Suggestion, typed, prompt string) bool {
+	if suggestion.Source == string(candidate.Model) || typed == "" {
 		return s.means(suggestion.Text, prompt)
 	}
 	return comesNext(strings.TrimRightFunc(suggestion.Text, unicode.IsSpace), prompt)
 }
 
 // open starts a prompt, and scores the guesses made before its first key.
-func (s *scores) open(prompt string, answer predict.Answer, seen predict.Inspection) {
-	s.standing, s.droppedTexts = "", map[string]bool{}
+func (s *scores) open(answers reply.Reading, prompt string, answer predict.Answer, seen predict.Inspection) {
+	s.answers, s.standing, s.droppedTexts = answers, "", map[string]bool{}
 	place := slices.IndexFunc(seen.Ranked, func(entry rank.Entry) bool { return s.means(entry.Text, prompt) }) + 1
 	s.empty.HitAt1.count(place == 1)
 	s.empty.HitAt3.count(place >= 1 && place <= 3)
@@ -120,7 +124,7 @@ func (s *scores) note(prompt, typed string, answer predict.Answer) {
 	}
 	if top := answer.Suggestions[0]; top.Text != s.standing {
 		s.standing = top.Text
-		trial := rank.Trial{P: top.P, Right: s.right(top, prompt)}
+		trial := rank.Trial{P: top.P, Right: s.right(top, typed, prompt)}
 		if s.shown = append(s.shown, trial); top.Source == string(candidate.Local) {
 			s.localShown = append(s.localShown, trial)
 		}

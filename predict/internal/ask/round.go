@@ -9,6 +9,7 @@ import (
 	"predict-lsp/predict/internal/rank"
 	"predict-lsp/predict/internal/session"
 	"predict-lsp/predict/internal/store"
+	"predict-lsp/predict/internal/suggest"
 )
 
 // keptRounds is how many turns' answers are held for when a conversation is come back to.
@@ -62,7 +63,9 @@ func (m *Models) startRound(t *session.Turn, client *model.Client) *round {
 			}
 		}
 		answer, err := client.Predict(ctx, b.Brief)
-		return yieldOf(answer, err, "")
+		y := yieldOf(answer, err, "")
+		y.proposals = suggest.ByEffect(s.Reply(), y.proposals)
+		return y
 	}, func(y yield) {
 		defer cancel()
 		m.Memory.Spend(store.Suggestions, y.usage)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"predict-lsp/context/reply"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/nextstep"
 	"predict-lsp/predict/internal/rank"
@@ -12,6 +13,20 @@ import (
 
 // Hunches is how many of the local guesses at a whole prompt are compared with a language model's.
 const Hunches = 8
+
+// ByEffect adds to each guess's stated probability those of the other guesses whose effect it also has,
+// since a model splits its belief among wordings. Of two that say just the same, the first takes both.
+func ByEffect(r reply.Reading, guesses []rank.Proposal) []rank.Proposal {
+	summed := slices.Clone(guesses)
+	for i, guess := range guesses {
+		for j, other := range guesses {
+			if i != j && other.Stated > 0 && nextstep.SameEffect(r, guess.Text, other.Text) && (i < j || !nextstep.SameEffect(r, other.Text, guess.Text)) {
+				summed[i].Stated += other.Stated
+			}
+		}
+	}
+	return summed
+}
 
 // A pair is a local candidate and a language model's guess that agree.
 type pair struct {

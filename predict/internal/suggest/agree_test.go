@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"predict-lsp/context/chat"
+	"predict-lsp/context/reply"
 	"predict-lsp/files"
 	"predict-lsp/internal/settings"
 	"predict-lsp/predict/internal/candidate"
@@ -63,5 +64,13 @@ func TestAgreementCountsWhileTyping(t *testing.T) {
 	agreed, apart := pooled("ad", "add a", 0.7, guess, 0.6), pooled("ad", "adjust", 0.7, guess, 0.6)
 	if len(agreed) != 2 || len(apart) != 2 || agreed[0].Text != guess || agreed[0].P <= apart[0].P || agreed[1].P <= apart[1].P {
 		t.Errorf("agreeing gave %+v, and differing %+v", agreed, apart)
+	}
+}
+
+func TestWordingsOfOneEffectAddUp(t *testing.T) {
+	reading := reply.Read(chat.Turn{Role: chat.Assistant, Content: "It rounds to cents now. Shall I add a test for that?"})
+	got := ByEffect(reading, []rank.Proposal{{Text: "go ahead", Stated: 0.25}, {Text: "why cents?", Stated: 0.2}, {Text: "yes please", Stated: 0.125}})
+	if got[0].Stated != 0.375 || got[1].Stated != 0.2 || got[2].Stated != 0.125 {
+		t.Errorf("got %+v", got)
 	}
 }

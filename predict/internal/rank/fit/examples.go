@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,6 +18,7 @@ import (
 // An example is one recorded guess, and the likeliest local guess that agrees with it.
 type example struct {
 	person            *corpus.Person
+	at                string
 	stated, local     float64 // local is 0 if none agrees
 	right, localRight bool
 }
@@ -41,14 +44,14 @@ func examplesOf(dir string, people []*corpus.Person) (all []example, err error) 
 			}
 			moment := prompt.Moment()
 			locals := predictor.Guesses(moment)
-			for line := range strings.Lines(recorded.Reply) {
-				figure, guess, _ := strings.Cut(strings.TrimSpace(line), " | ")
-				e := example{person: p, right: labels[prompt.At].accepts(guess)}
-				if e.stated, err = strconv.ParseFloat(figure, 64); err != nil {
-					return nil, fmt.Errorf("the answer at %s: %w", prompt.At, err)
-				}
+			guesses, err := guessesIn(recorded.Reply)
+			if err != nil {
+				return nil, fmt.Errorf("the answer at %s: %w", prompt.At, err)
+			}
+			for _, guess := range suggest.ByEffect(moment.Reading, guesses) {
+				e := example{person: p, at: prompt.At, stated: guess.Stated, right: labels[prompt.At].accepts(guess.Text)}
 				for _, local := range locals[:min(len(locals), suggest.Hunches)] {
-					if local.P > e.local && nextstep.SameEffect(moment.Reading, local.Text, guess) {
+					if local.P > e.local && nextstep.SameEffect(moment.Reading, local.Text, guess.Text) {
 						e.local, e.localRight = local.P, labels[prompt.At].accepts(local.Text)
 					}
 				}
@@ -60,4 +63,17 @@ func examplesOf(dir string, people []*corpus.Person) (all []example, err error) 
 		return nil, errors.New("no answer is about a turn of the corpus")
 	}
 	return all, nil
+}
+
+func guessesIn(reply string) (guesses []rank.Proposal, err error) {
+	for line := range strings.Lines(reply) {
+		figure, text, _ := strings.Cut(strings.TrimSpace(line), " | ")
+		stated, err := strconv.ParseFloat(figure, 64)
+		if err != nil {
+			return nil, err
+		}
+		guesses = append(guesses, rank.Proposal{Text: text, Stated: stated})
+	}
+	slices.SortStableFunc(guesses, func(a, b rank.Proposal) int { return cmp.Compare(b.Stated, a.Stated) })
+	return guesses, nil
 }

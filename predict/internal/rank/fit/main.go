@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"predict-lsp/internal/settings"
 	"predict-lsp/predict/internal/corpus"
 	"predict-lsp/predict/internal/rank"
 )
@@ -48,16 +49,13 @@ func run(dir string, folds int, servers string) error {
 	if err != nil {
 		return err
 	}
-	var bins [10]struct{ guesses, expected, right float64 }
+	best := map[string]rank.Trial{} // by turn
 	for i, group := range groups {
 		held := func(e example) bool { return slices.Contains(group, e.person) }
 		weights := fit(slices.DeleteFunc(slices.Clone(all), held))
 		for _, e := range all {
-			if p, right := e.shown(weights); held(e) {
-				bin := &bins[min(int(10*p), 7)]
-				if bin.guesses, bin.expected = bin.guesses+1, bin.expected+p; right {
-					bin.right++
-				}
+			if p, right := e.shown(weights); held(e) && p > best[e.at].P {
+				best[e.at] = rank.Trial{P: p, Right: right}
 			}
 		}
 		if servers != "" {
@@ -66,13 +64,27 @@ func run(dir string, folds int, servers string) error {
 			}
 		}
 	}
-	fmt.Printf("%-6s %7s %9s %7s\n", "from", "guesses", "expected%", "right%")
-	for i, bin := range bins {
-		if bin.guesses > 0 {
-			fmt.Printf("%-6.1f %7.0f %9.1f %7.1f\n", float64(i)/10, bin.guesses, 100*bin.expected/bin.guesses, 100*bin.right/bin.guesses)
-		}
-	}
+	report(best)
 	return nil
+}
+
+// report scores each turn's likeliest guess, before the guards and the person's own calibration, at the default thresholds and around them.
+func report(best map[string]rank.Trial) {
+	defaults := settings.Defaults()
+	fmt.Printf("%-5s %8s %9s %7s %6s\n", "from", "reached%", "expected%", "right%", "hit%")
+	for _, from := range []float64{0, 0.3, defaults.ShowFrom, 0.4, 0.5, defaults.AheadReadFrom, defaults.AheadDraftFrom} {
+		var reached, expected, right float64
+		for _, trial := range best {
+			if trial.P < from {
+				continue
+			}
+			if reached, expected = reached+1, expected+trial.P; trial.Right {
+				right++
+			}
+		}
+		turns, shown := float64(len(best)), max(reached, 1)
+		fmt.Printf("%-5.2f %8.1f %9.1f %7.1f %6.1f\n", from, 100*reached/turns, 100*expected/shown, 100*right/shown, 100*right/turns)
+	}
 }
 
 func write(path string, value any) error {
