@@ -64,11 +64,13 @@ func (c Calibration) Proposals(proposals []Proposal, typed string) []Entry {
 	return entries
 }
 
-// sharpen raises p as keys keep matching: each one rules out some of the other prompts,
-// but never most of them, since many prompts begin alike. The two rates are a judgement, not a fit.
+// sharpen raises p as keys keep matching. The first few each rule out many other prompts. Later ones say less, since many prompts
+// begin alike, but they do bring a long shot up to even odds. The rates are a judgement, not a fit.
 func sharpen(p float64, keys int) float64 {
-	othersLeft := max(math.Pow(0.7, float64(keys)), 0.35)
-	return p / (p + (1-p)*othersLeft)
+	const telling = 3
+	among := func(othersLeft float64) float64 { return p / (p + (1-p)*othersLeft) }
+	early := math.Pow(0.7, float64(min(keys, telling)))
+	return max(among(early), min(among(early*math.Pow(0.85, float64(max(keys-telling, 0)))), 0.5))
 }
 
 // Continue reports whether text goes on from typed, whatever the letter case, and returns it with typed as written.
