@@ -11,7 +11,7 @@ import (
 
 	"predict-lsp/context/chat"
 	"predict-lsp/context/transcript"
-	"predict-lsp/predict/internal/local"
+	"predict-lsp/predict/internal/cue"
 	"predict-lsp/predict/internal/privacy"
 	"predict-lsp/predict/internal/store"
 )
@@ -69,7 +69,7 @@ func Learn(ctx context.Context, batch store.Batch, log store.Log, r io.Reader, m
 		named bool
 		turn  chat.Turn
 	}
-	learning := batch.Import(log, local.CueOf)
+	learning := batch.Import(log, cue.Stored)
 	learning.Turn = turn
 	turns := make(chan visited, 32) // parsing and learning each get a core
 	group, working := errgroup.WithContext(ctx)
