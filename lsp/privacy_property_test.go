@@ -39,8 +39,8 @@ type life struct {
 }
 
 type hiddenWord struct {
-	why      string
-	sendable bool // in its own conversation
+	why    string
+	atHome bool // it may be suggested in its own conversation
 }
 
 type lifeChat struct {
@@ -121,7 +121,7 @@ func (l *life) start() {
 func (l *life) check(place, text string, ownChat bool) {
 	l.Helper()
 	for word, hidden := range l.hidden {
-		if at := strings.Index(text, word); at >= 0 && (!ownChat || !hidden.sendable) {
+		if at := strings.Index(text, word); at >= 0 && (!ownChat || !hidden.atHome) {
 			l.Fatalf("%s, which was %s, is %s: %q", word, hidden.why, place, text[max(0, at-80):min(len(text), at+80)])
 		}
 	}
@@ -131,7 +131,7 @@ func (l *life) checkWire() {
 	l.Helper()
 	requests := l.model.Requests()
 	for _, request := range requests[l.looked:] {
-		l.check("on the wire", request.Body, true)
+		l.check("on the wire", request.Body, false)
 	}
 	l.looked = len(requests)
 }

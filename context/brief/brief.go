@@ -81,7 +81,7 @@ func conversation(turns []chat.Turn, share, room int) string {
 	return strings.Join(lines, "") + message(last, room)
 }
 
-// message keeps the end of a reply, where it asks or concludes, and both ends of a prompt, around what was pasted.
+// message keeps the end of a reply, where it asks or concludes, and both ends of a prompt.
 func message(turn chat.Turn, limit int) string {
 	label, cut := "User: ", ends
 	if turn.Role == chat.Assistant {

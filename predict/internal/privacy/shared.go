@@ -66,11 +66,16 @@ func (s Shared) open() []chat.Turn {
 	return open
 }
 
-// Last returns the last n turns that are not withheld, as [Pass.Turn] tells them. It is slow, so it is for a job.
+const pasteMark = "[a long text, left out]"
+
+// Last returns the last n turns that are not withheld, as [Pass.Turn] tells them and without pastes. It is slow, so it is for a job.
 func (s Shared) Last(n int) []chat.Turn {
 	turns := s.Open()
 	turns = slices.Clone(turns[max(0, len(turns)-n):])
 	for i, turn := range turns {
+		if turn.Role == chat.User && IsPaste(strings.TrimSpace(turn.Content)) {
+			turn.Content = pasteMark
+		}
 		turns[i] = s.unerased(s.Turn(turn))
 	}
 	return turns

@@ -136,7 +136,7 @@ func pastesIn(turns []chat.Turn) (pastes []string) {
 	return pastes
 }
 
-// withPaste adds a turn to the latest pastes if it is one. No model or digest is told more than its ends.
+// withPaste adds a turn to the latest pastes if it is one. A reply may quote it.
 func withPaste(pastes []string, turn chat.Turn) []string {
 	const latest, end = 16, 16 << 10
 	text := turn.Content
