@@ -166,12 +166,14 @@ func (b *Box) holdForContinuation(typed string) Wait {
 	}
 }
 
-// The types of a list of next steps.
-type (
-	FollowUps = followup.List
-	FollowUp  = followup.Item
-	Want      = followup.Want
-)
+// FollowUps is the list of next steps for one reply, or the starters for an empty chat.
+type FollowUps = followup.List
+
+// A FollowUp is one item of that list.
+type FollowUp = followup.Item
+
+// A Want says which list is asked for.
+type Want = followup.Want
 
 // FollowUps returns a function that waits for the list, which may take a model call.
 // It fails with context.Canceled if the conversation moves on first.

@@ -16,7 +16,7 @@ var passwordFlags = []struct{ programs, flag string }{
 	{"mysql|mariadb|7z|unrar", `-p`},
 	{"sshpass|mongo|login", `-p ?`},
 	{"redis-cli|valkey-cli", `-a `},
-	{"sqlcmd|mosquitto_|unzip|zip|ipmitool", `-P ?`},
+	{"sqlcmd|mosquitto_|unzip|zip|ipmitool", `-P ?`}, //nolint:misspell // the broker is spelt so
 	{"ldap", `-w ?`},
 	{"curl|http|wget", `(?:-u|-a|--user|--auth)[ =]?["']?[^\s:/]+:`},
 	{"smbclient", `-U ?[^\s%]+%`},

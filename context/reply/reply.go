@@ -165,7 +165,7 @@ func (r *reader) markClosing() {
 	}
 	r.Language, r.languages = found[0], found
 	if !slices.Contains(found, text.English()) {
-		r.languages = append(found, text.English())
+		r.languages = slices.Concat(found, []*text.Language{text.English()})
 	}
 }
 

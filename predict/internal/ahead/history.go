@@ -138,7 +138,7 @@ func (t *tree) withoutPrivateFiles(ctx context.Context, repo *git.Repo, line, pa
 	switch {
 	case len(public) == len(touched):
 	case len(public) == 0 || line[0] == "log" && len(bare) == len(line):
-		line = append(bare, "--no-patch")
+		line = slices.Concat(bare, []string{"--no-patch"})
 	default:
 		paths = public[:min(len(public), mostPaths)]
 	}

@@ -178,9 +178,6 @@ func (l *Listing) Prepare(want Want) (made func() (List, bool)) {
 	}
 }
 
-// patternTurns is how far back the local patterns look.
-const patternTurns = 8
-
 // followUps makes the list, with the answer to a call if there was one.
 func (l *Listing) followUps(c *call) List {
 	s := l.turn.Scene

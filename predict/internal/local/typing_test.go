@@ -144,10 +144,10 @@ func TestTheProjectsWordsAreKnownOnTheFirstDay(t *testing.T) {
 func TestATypoDoesNotLoseTheRestOfAPrompt(t *testing.T) {
 	m := New()
 	m.Learn(candidate.Prompt{Text: "rebuild the staging index and compare its size with yesterday's"})
-	for _, start := range []string{"rebiuld the", "erbuild the", "ebuild the", "webuild the", "rebuilld the", "rebuild teh", "rebuildthe", "reb uild the"} {
+	for _, start := range []string{"rebiuld the", "erbuild the", "ebuild the", "webuild the", "rebuilld the", "rebuild hte", "rebuildthe", "reb uild the"} {
 		wantFirst(t, m, Scene{}, start+" stag", start+" staging index and compare its size with yesterday's")
 	}
-	wantFirst(t, m, Scene{}, "rebiuld teh staging index a", "rebiuld teh staging index and compare its size with yesterday's")
+	wantFirst(t, m, Scene{}, "rebiuld hte staging index a", "rebiuld hte staging index and compare its size with yesterday's")
 	if got := offered(m, Scene{}, "rebuild our s"); slices.ContainsFunc(got, func(text string) bool { return strings.Contains(text, "compare") }) {
 		t.Errorf("another word was taken for a typo: %q", got)
 	}

@@ -55,7 +55,7 @@ func (m *Memory) watch(kept *store.Store) {
 func (m *Memory) update(kept *store.Store, news store.Update) {
 	if !news.Forgot {
 		for prompts := range slices.Chunk(news.Prompts, largeUpdate) {
-			m.Loop.Do(func() { m.Model.Learn(prompts...) })
+			m.Loop.Do(func() { m.Learn(prompts...) })
 		}
 		m.Loop.Post(m.Learnt)
 		return

@@ -49,7 +49,7 @@ func exchangesOf(id string, c chat.Conversation) (all []exchange) {
 			e = e.next(turn)
 			continue
 		}
-		if e.to++; e.reply == "" && !(c.Busy && i == len(c.Turns)-1) {
+		if e.to++; e.reply == "" && (!c.Busy || i < len(c.Turns)-1) {
 			e.reply = outline(turn.Content)
 		}
 		if e.time.IsZero() {

@@ -152,7 +152,7 @@ func (g *Gate) NoteEditor(folders []string, private bool) {
 	for _, folder := range folders {
 		projects = append(projects, project.Of(folder).ID)
 	}
-	g.use(func(l *ledger) {
+	g.use(func(*ledger) {
 		if g.editorPrivate = private; !private {
 			g.endOwnSpans()
 			return

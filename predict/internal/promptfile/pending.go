@@ -41,9 +41,9 @@ func (l *Log) KeepPending(s *scene.Scene, screen *session.Screen, asked bool) {
 	l.settled.Then(func() { // or it would replace a note that has not been read
 		place := store.Place{Kind: pendingKind, Project: s.Root, Conversation: s.ID}
 		// An offer begins with what was typed, which may be a paste or a secret.
-		offers := slices.DeleteFunc(screen.Unsettled(), func(o session.Offer) bool { 
-return s.Shared.Derived(o.Text).String() == "" || s.Shared.Draft(o.Text).String() != o.Text
-})
+		offers := slices.DeleteFunc(screen.Unsettled(), func(o session.Offer) bool {
+			return s.Shared.Derived(o.Text).String() == "" || s.Shared.Draft(o.Text).String() != o.Text
+		})
 		note := s.Shared.Note(pending{l.Path, l.Mapped != "", anchor, offers, asked})
 		l.memory.WithStore(func(kept *store.Store) { kept.PutNote(place, note, keptPendings) })
 	})

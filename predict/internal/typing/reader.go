@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"maps"
+	"slices"
 	"strings"
 
 	"predict-lsp/predict/internal/candidate"
@@ -115,7 +116,7 @@ func (r *Reader) catchUp(unread []smollm.Token, drafts []draft) {
 	}
 	whole := branch{r.anchor(), unread}
 	if len(ahead) > 0 {
-		whole.tokens = append(unread[:len(unread):len(unread)], ahead[0].tokens...)
+		whole.tokens = slices.Concat(unread, ahead[0].tokens)
 	}
 	r.lookPast(r.grow([]branch{whole})[len(unread)-1:])
 }

@@ -132,7 +132,7 @@ func defined(source string) (names []string) {
 		}
 		for _, pattern := range definitions {
 			if match := pattern().FindStringSubmatch(line); match != nil {
-				if name := match[1]; len(name) >= shortestName && !slices.Contains(statements, name) && !strings.HasPrefix("function", name) {
+				if name := match[1]; len(name) >= shortestName && !slices.Contains(statements, name) && !strings.HasPrefix("function", name) { //nolint:gocritic // a start of the keyword is no name
 					names = append(names, strings.Clone(name))
 				}
 				break
