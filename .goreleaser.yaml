@@ -23,6 +23,7 @@ archives:
       - LICENSE
       - README.md
       - ARCHITECTURE.md
+      - CHANGELOG.md
       - completions/*
       - docs/*.md
       - docs/images/*.png

@@ -91,6 +91,10 @@ test("after a command, ghost text pushes VS Code's hint out of sight", async () 
   await until(editor.input, "/ship the‸ gift cards today");
   await press("Tab");
   await until(real, "/ship the gift cards today");
+  // A click on the command would open its file, and take the focus from the next test.
+  await press("Control+a");
+  await press("Backspace");
+  await until(real, "");
 });
 
 test("a completed #file: is attached", async () => {

@@ -35,11 +35,15 @@ async function assertNoLeak(): Promise<void> {
   assert.deepEqual({ sent: leaks(sent()), stored: leaks(stored()) }, { sent: [], stored: [] });
 }
 
-/** Imports once VS Code has saved `prompt`, as it does when its chat is left. */
-async function assertNotImported(prompt: string): Promise<void> {
+/** Waits until VS Code has saved `prompt`, as it does when its chat is left. */
+async function leaveSaved(prompt: string): Promise<void> {
   await chat.startNew();
   const logs = () => globSync(join(editor.home, "data/User/workspaceStorage/*/chatSessions/*"));
   await until(() => logs().some((log) => readFileSync(log, "utf8").includes(prompt)), true);
+}
+
+async function assertNotImported(prompt: string): Promise<void> {
+  await leaveSaved(prompt);
   await editor.command("Predict: Import Past Chats");
   await until(editor.tab, /chatSessions/);
   await editor.command("View: Close All Editors");
@@ -86,6 +90,7 @@ test("a chat stays incognito through retry, edit, switching, fork and reload, un
   await chat.say("brush the zebra", "The zebra is brushed.");
   await statusIs("Predict: incognito");
 
+  await leaveSaved("brush the zebra");
   await editor.reload();
   await chat.reopen("brush the zebra");
   await chat.say("walk the zebra", "The zebra is walked.");

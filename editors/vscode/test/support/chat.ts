@@ -45,13 +45,13 @@ export class Chat {
   /** From an empty chat, opens the newest past chat, which holds `prompt`. */
   async reopen(prompt: string): Promise<void> {
     const { page } = this.#editor;
-    // The list catches up with no sign, so an older chat may be opened first.
-    await until(async () => {
+    // The list catches up with no sign, so an older chat may be opened first, or none.
+    await persist(async (timeout) => {
       await this.startNew();
-      await page.locator(".agent-session-item:visible").first().click();
-      await this.#prompts.first().waitFor();
-      return (await this.#prompts.allInnerTexts()).some((text) => text.includes(prompt));
-    }, true);
+      await page.locator(".agent-session-item:visible").first().click({ timeout });
+      await this.#prompts.first().waitFor({ timeout });
+      await this.#prompts.getByText(prompt).first().waitFor({ timeout: 500 });
+    });
     await this.focus();
   }
 
