@@ -59,9 +59,20 @@ func (w *writer) sweptAway(sent Sent, previous int64) (bool, error) {
 
 // copiesForgotten reports whether a forgotten exchange had the same words in the same place. A fork keeps those, and nothing else.
 func (w *writer) copiesForgotten(k Key) (bool, error) {
+	exchange := Key{Script: k.Script, Answer: k.Answer}
+	if copied, asked := w.copies[exchange]; asked { // the query reads every repeat of the exchange
+		return copied, nil
+	}
 	found, err := number(w, "SELECT 1 FROM sightings WHERE script = ? AND answer IN (0, ?) AND prompt NOT IN (SELECT id FROM prompts) LIMIT 1",
 		w.vault.blind(k.Script), w.vault.blind(k.Answer))
-	return found == 1, err
+	if err != nil {
+		return false, err
+	}
+	if w.copies == nil {
+		w.copies = map[Key]bool{}
+	}
+	w.copies[exchange] = found == 1
+	return found == 1, nil
 }
 
 // Unforgotten returns what is left to share of a conversation that is still open after a forget.

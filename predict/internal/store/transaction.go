@@ -22,10 +22,11 @@ type writer struct {
 	vault      vault
 	statements map[string]*sql.Stmt
 	erasures   []erasure
-	announce   bool    // the prompts changed, so running servers must be told
-	own        []added // prompts that this process's engine has already learnt
-	refused    bool    // it has also learnt one that stays forgotten
-	removed    bool    // text went that must not linger in the file
+	announce   bool         // the prompts changed, so running servers must be told
+	own        []added      // prompts that this process's engine has already learnt
+	refused    bool         // it has also learnt one that stays forgotten
+	removed    bool         // text went that must not linger in the file
+	copies     map[Key]bool // what copiesForgotten has found
 }
 
 // writeNow runs change in one transaction, again if need be, so change must start from scratch each time.
