@@ -33,6 +33,9 @@ const (
 // startGrace is how long an answer waits for the store, a log or the files, so that the first suggestion is the right one.
 const startGrace = 150 * time.Millisecond
 
+// headStart leaves a processor free to answer the editor's first message.
+const headStart = 3 * time.Millisecond
+
 // A Lender answers with the editor's own model.
 type Lender = model.Lender
 
@@ -95,6 +98,7 @@ func New(options Options) *Engine {
 
 func (e *Engine) start() {
 	e.loop.Spawn("warm", func() {
+		time.Sleep(headStart)
 		local.Warm()
 		privacy.Warm()
 		guard.Warm()

@@ -1,5 +1,5 @@
 // Package session follows one conversation: which turn it is at, what the person sent, and what became of suggestions.
-// All of that belongs to one goroutine, the [Loop].
+// All of that belongs to the [Loop].
 package session
 
 import (
@@ -11,14 +11,15 @@ import (
 	"time"
 )
 
-// A Loop is the one goroutine that owns the engine's state. Slow work leaves it as a job and comes back as a value.
+// A Loop owns the engine's state, and runs one step on it at a time. Slow work leaves it as a job and comes back as a value.
 type Loop struct {
 	log  *slog.Logger
 	wake chan struct{}
 	done chan struct{}
 
-	mu    sync.Mutex // guards queue alone
-	queue []func()
+	mu      sync.Mutex // guards these two, and is never held during a step
+	queue   []func()
+	running bool
 
 	jobs    int
 	closing bool
@@ -33,22 +34,46 @@ func NewLoop(log *slog.Logger) *Loop {
 
 func (l *Loop) run() {
 	defer close(l.done)
-	var batch []func()
-	for {
-		clear(batch)
-		l.mu.Lock()
-		batch, l.queue = l.queue, batch[:0]
-		l.mu.Unlock()
+	for range l.wake {
+		batch, claimed := l.claim(true)
+		if !claimed {
+			continue // whoever is running wakes it again
+		}
 		for _, step := range batch {
 			l.contain("publish a result", step)
 		}
-		if len(batch) > 0 {
-			continue
+		if l.closing && l.jobs == 0 && len(batch) == 0 {
+			return // still claimed, so nothing runs after this
 		}
-		if l.closing && l.jobs == 0 {
-			return
-		}
-		<-l.wake
+		l.release(l.closing && l.jobs == 0)
+	}
+}
+
+// claim starts running, with the queue's steps if asked to take them, and otherwise only if there are none.
+func (l *Loop) claim(take bool) (batch []func(), claimed bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.running || !take && len(l.queue) > 0 {
+		return nil, false
+	}
+	batch, l.queue, l.running = l.queue, nil, true
+	return batch, true
+}
+
+// release stops running, and has the loop look again if there is a reason to.
+func (l *Loop) release(again bool) {
+	l.mu.Lock()
+	l.running, again = false, again || len(l.queue) > 0
+	l.mu.Unlock()
+	if again {
+		l.nudge()
+	}
+}
+
+func (l *Loop) nudge() {
+	select {
+	case l.wake <- struct{}{}:
+	default:
 	}
 }
 
@@ -67,14 +92,17 @@ func (l *Loop) Post(step func()) {
 	l.mu.Lock()
 	l.queue = append(l.queue, step)
 	l.mu.Unlock()
-	select {
-	case l.wake <- struct{}{}:
-	default:
-	}
+	l.nudge()
 }
 
 // Do is Post that waits. A panic in step becomes the caller's.
 func (l *Loop) Do(step func()) {
+	// An idle loop runs it on the caller's goroutine, which spares each key four switches between goroutines.
+	if _, claimed := l.claim(false); claimed {
+		defer func() { l.release(l.closing) }()
+		step()
+		return
+	}
 	ended := make(chan string, 1)
 	l.Post(func() {
 		defer func() {
