@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Takes docs/images/neovim.png: real Neovim and the given server, with no model, after importing four past chats.
+# Takes docs/images/neovim.png: real Neovim and the given server, with no model, on a fresh install.
 # Needs Neovim 0.12, git and Debian's xvfb, xauth, xterm, imagemagick and fonts-jetbrains-mono.
 set -euo pipefail
 
@@ -11,17 +11,10 @@ fi
 
 home=$(mktemp -d)
 trap 'rm -rf "$home"' EXIT
-mkdir "$home/shop"
+mkdir -p "$home/shop" "$home/.local/state/nvim"
+echo yes >"$home/.local/state/nvim/predict-lsp-offered" # or the first chat mentions set-up
 cd "$home/shop"
 git init --quiet
-
-mkdir "$home/past"
-for part in cart coupons invoices refunds; do
-  printf '## %s\n\n%s\n\n' \
-    User "fix the rounding in $part" Assistant "It rounds once now. Want me to add tests for $part?" \
-    User 'yes, and run them with the race detector' Assistant 'They pass.' >"$home/past/$part.md"
-done
-env -i HOME="$home" PATH="$PATH" "$server" import "$home/past"
 
 cat >retry.go <<'GO'
 package shop
@@ -67,7 +60,7 @@ vim.opt.fillchars = { eob = " " }
 vim.cmd.colorscheme("catppuccin")
 vim.schedule(function()
   vim.cmd("edit retry.go | setlocal number")
-  vim.cmd("botright 62vsplit chat.md | setlocal nonumber signcolumn=yes:1")
+  vim.cmd("botright 72vsplit chat.md | setlocal nonumber signcolumn=yes:1")
   vim.cmd("$ | startinsert")
 end)
 
@@ -81,7 +74,7 @@ LUA
 
 env -i HOME="$home" PATH="$PATH" LANG=C.UTF-8 DISPLAY="$DISPLAY" XAUTHORITY="$XAUTHORITY" \
   PLUGIN="$images/../../editors/neovim" SERVER="$server" \
-  xterm -fa 'JetBrains Mono' -fs 20 -geometry 108x16 -b 24 -bw 0 -bg '#1e1e2e' -cr '#f5e0dc' -tn xterm-256color \
+  xterm -fa 'JetBrains Mono' -fs 20 -geometry 118x16 -b 24 -bw 0 -bg '#1e1e2e' -cr '#f5e0dc' -tn xterm-256color \
   -xrm 'XTerm*alwaysHighlight: true' -e nvim -n -i NONE -u "$home/init.lua" &
 terminal=$!
 trap 'kill "$terminal"; wait; rm -rf "$home"' EXIT
