@@ -18,6 +18,7 @@ type thread struct {
 	privacy  *privacy.Thread
 	barred   bool      // its log is of another project, which is off or incognito
 	sentAt   time.Time // when its last prompt was seen to be sent
+	unsummed int       // prompts sent since a reply was last seen to end
 	called   bool      // it has had its call for a summary and starters
 	composer session.Composer
 	screen   session.Screen
@@ -54,7 +55,7 @@ func (b *Box) advance(next chat.Conversation, sent []int) {
 	last.end()
 	s := b.scene(key, sent)
 	if len(sent) > 0 {
-		th.sentAt = time.Now()
+		th.sentAt, th.unsummed = time.Now(), th.unsummed+len(sent)
 		b.settled(next.ID, e.memory.Settle(s, &th.screen, last.guesses.Answered(), next.Turns[:sent[0]+1]))
 		if b.log == nil { // a prompt file's are learnt from its log
 			e.memory.Sent(s, sent, th.composer.SentAt())
@@ -65,7 +66,8 @@ func (b *Box) advance(next chat.Conversation, sent []int) {
 
 	// Only a reply that is seen to end starts work by itself. Opening a chat, or editing an old turn, does not.
 	if _, replied := chat.Reply(next.Turns); replied && !next.Busy && (before.Busy || len(next.Turns) > len(before.Turns)) && e.options.Replay == nil {
-		e.memory.Replied(s)
+		e.memory.Replied(s, th.unsummed)
+		th.unsummed = 0
 		th.turn.ask(false)
 		b.readForTyping()
 		th.turn.listing.CallUnasked(&th.called)

@@ -28,7 +28,7 @@ func serve(cmd *cobra.Command, _ []string) error {
 // pointers, so collecting early is cheap, where Go would let it double first.
 func keepMemoryLow() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(20)
+		debug.SetGCPercent(50)
 	}
 	debug.FreeOSMemory()
 }

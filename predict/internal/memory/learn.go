@@ -41,9 +41,9 @@ func (m *Memory) Sent(s *scene.Scene, sent []int, at time.Time) {
 	}
 }
 
-// Replied sums up the exchange that a scene ends with.
-func (m *Memory) Replied(s *scene.Scene) {
-	m.WithStore(func(kept *store.Store) { kept.SaveDigests(s.Shared) })
+// Replied sums up the exchanges of the last prompts that were sent, and the one before, which now has a sequel.
+func (m *Memory) Replied(s *scene.Scene, sent int) {
+	m.WithStore(func(kept *store.Store) { kept.SaveDigests(s.Shared, sent+1) })
 }
 
 // Saw takes a secret that a scene gives away out of what was stored before.

@@ -48,13 +48,13 @@ func lastPromptsStart(turns []chat.Turn, n int) int {
 	return 0
 }
 
-// SaveDigests sums up the last exchanges of a conversation. Call it when a reply ends.
+// SaveDigests sums up the last n exchanges of a conversation. Call it when a reply ends.
 // Only remembered prompts get a digest, and a retried one keeps its row.
 // The replies also help to recognise these prompts if the conversation's log is imported later.
-func (s *Store) SaveDigests(shared privacy.Shared) {
+func (s *Store) SaveDigests(shared privacy.Shared, n int) {
 	s.enqueue(func() func(*writer) error {
 		turns := shared.Turns()
-		exchanges := threadOf(shared, lastPromptsStart(turns, digest.Kept), len(turns), noCue).lastExchanges()
+		exchanges := threadOf(shared, lastPromptsStart(turns, min(n, digest.Kept)), len(turns), noCue).lastExchanges()
 		return func(w *writer) error {
 			for _, e := range exchanges {
 				err := w.exec(`UPDATE sightings SET answer = coalesce(nullif(?, 0), answer), next = coalesce(nullif(?, 0), next)

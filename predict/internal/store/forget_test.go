@@ -27,7 +27,7 @@ func TestForgottenTextLeavesTheDiskAndStaysAway(t *testing.T) {
 		t.Error("forgotten text is on disk")
 	}
 
-	server.SaveDigests(share(c))
+	server.SaveDigests(share(c), 10)
 	server.PutNote(Place{Kind: "starter"}, noteOf("test Zanzibar"), 30)
 	if got, want := importLog(t, server, c, true), (Tally{Known: 1, Forgotten: 1}); got != want {
 		t.Errorf("importing again gave %+v, want %+v", got, want)

@@ -44,7 +44,7 @@ func follow(s *Store, c chat.Conversation, now time.Time) {
 		if sofar.Turns = c.Turns[:i+1]; turn.Role == chat.User {
 			s.Add(Live(share(sofar), i, i+1, cue, now)...)
 		} else {
-			s.SaveDigests(share(sofar))
+			s.SaveDigests(share(sofar), 10)
 		}
 	}
 }

@@ -53,7 +53,7 @@ func TestTurnsThatWereThereAtFirstSightAreNotStored(t *testing.T) {
 	s := open(t, Options{Dir: dir})
 	c := talk("a", "someone else's", "Their reply.", "mine", "My reply.")
 	s.Add(Live(share(c), 2, 4, cue, today)...)
-	s.SaveDigests(share(c))
+	s.SaveDigests(share(c), 10)
 	closeStore(t, s)
 	if onDisk(t, dir, "someone") || onDisk(t, dir, "Their") || !onDisk(t, dir, "My reply") {
 		t.Error("the wrong turns are on disk")
@@ -68,7 +68,7 @@ func TestDigestsAreUpdatedAndTrimmed(t *testing.T) {
 	}
 	follow(s, talk("a", turns...), today)
 	turns[len(turns)-1] = "Fixed it."
-	s.SaveDigests(share(talk("a", turns...)))
+	s.SaveDigests(share(talk("a", turns...)), 10)
 
 	var results []string
 	for _, kept := range must(s.History(t.Context(), Selection{}))(t) {
