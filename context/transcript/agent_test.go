@@ -131,10 +131,16 @@ func runAgent(t *testing.T, host, folder string) (pid int) {
 	}
 	agent := exec.CommandContext(t.Context(), self)
 	agent.Args, agent.Dir, agent.Env = []string{formatNamed(host).Program, "-idle"}, folder, []string{"BE_IDLE=1"}
-	if err := errors.Join(os.MkdirAll(folder, 0o700), agent.Start()); err != nil {
+	output, err := agent.StdoutPipe()
+	if err := errors.Join(err, os.MkdirAll(folder, 0o700), agent.Start()); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = agent.Wait() }) // it was killed
+
+	// A process that has only just started shows no command line.
+	if _, err := output.Read(make([]byte, 1)); err != nil {
+		t.Fatal(err)
+	}
 	return agent.Process.Pid
 }
 

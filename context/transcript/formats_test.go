@@ -23,6 +23,7 @@ import (
 
 func TestMain(m *testing.M) {
 	if os.Getenv("BE_IDLE") != "" { // as a stand-in for an agent
+		fmt.Println("running")
 		time.Sleep(time.Hour)
 	}
 	time.Local = time.UTC // aider and avante write local times
