@@ -20,6 +20,8 @@ export class Follower {
   readonly #session: () => Promise<Session>;
   #turns: Turn[] = [];
   #busy = false;
+  /** The last reply before the one that is coming, which may end in the same words. */
+  #earlier: Turn | undefined;
   #pastUnread = false;
   #latest = 0;
 
@@ -43,6 +45,7 @@ export class Follower {
   /** A reply is coming. If a prompt was typed for it, that is waited for. */
   started(typed: boolean): Promise<void> {
     this.#busy = true;
+    this.#earlier = this.#turns.findLast(({ role }) => role === "assistant");
     const lastPrompt = (turns: Turn[]) => JSON.stringify(turns.findLast(({ role }) => role === "user"));
     const before = lastPrompt(this.#turns);
     return this.#read((turns) => !typed || lastPrompt(turns) !== before);
@@ -51,9 +54,11 @@ export class Follower {
   replied(answer: string): Promise<void> {
     this.#busy = false;
     const ending = answer.trim().slice(-20);
+    const earlier = ending && JSON.stringify(this.#earlier); // with its time
     return this.#read((turns) => {
       const last = turns.at(-1);
-      return last?.role === "assistant" && last.status !== "unfinished" && last.content.includes(ending);
+      if (last?.role !== "assistant" || last.status === "unfinished") return false;
+      return last.content.includes(ending) && JSON.stringify(last) !== earlier;
     });
   }
 

@@ -14,7 +14,7 @@ function following(...logs: string[][]) {
   const start = () => {
     const child = new FakeServer();
     const log = (logs.length > 1 ? logs.shift() : logs[0]) ?? [];
-    for (const content of log) child.output.write(`${JSON.stringify(turn(content))}\n`);
+    log.forEach((content, time) => child.output.write(`${JSON.stringify({ ...turn(content), time })}\n`));
     return child;
   };
   const follower = new Follower(
@@ -22,13 +22,22 @@ function following(...logs: string[][]) {
     { follow: (conversation) => Promise.resolve(void told.push(conversation)), sending: () => undefined },
     () => Promise.resolve({ id: "one", log: "one.jsonl", commands: [], begun: true }),
   );
-  return { follower, told, last: () => told.at(-1) };
+  const said = () => told.at(-1)?.turns?.map((turn) => (turn as { content: string }).content);
+  return { follower, told, said, last: () => told.at(-1) };
 }
 
 test("a reply is waited for until it is in the log", async () => {
   const { follower, last } = following(["a", "Deploy?"], ["a", "Deploy?", "no"], ["a", "Deploy?", "no", "Left."]);
   await follower.replied("Left.");
   assert.deepEqual([last()?.turns?.length, last()?.busy], [4, false]);
+});
+
+test("a quick reply is not taken for an earlier one with the same words", async () => {
+  const before = ["a", "Done."];
+  const { follower, said } = following(before, before, before, [...before, "b", "Done."]);
+  await follower.opened();
+  await Promise.all([follower.started(true), follower.replied("Done.")]);
+  assert.deepEqual(said(), ["a", "Done.", "b", "Done."]);
 });
 
 test("nothing answers an older reply when the log falls behind for good", async () => {
@@ -38,16 +47,16 @@ test("nothing answers an older reply when the log falls behind for good", async 
 });
 
 test("commands that get no reply are left out", async () => {
-  const { follower, last } = following(["/model", "/review all", "Fine.", "/predict", "More.", "/cost"]);
+  const { follower, said } = following(["/model", "/review all", "Fine.", "/predict", "More.", "/cost"]);
   await follower.opened();
-  assert.deepEqual(last()?.turns, ["/review all", "Fine.", "More."].map(turn));
+  assert.deepEqual(said(), ["/review all", "Fine.", "More."]);
 });
 
 test("a rewind cuts at the right one of equal prompts", async () => {
-  const { follower, last } = following(["yes", "A", "yes", "B", "yes", "C"]);
+  const { follower, said } = following(["yes", "A", "yes", "B", "yes", "C"]);
   await follower.opened();
   await follower.rewound(["yes", "B", "yes", "C"].map(row));
-  assert.deepEqual(last()?.turns, ["yes", "A"].map(turn));
+  assert.deepEqual(said(), ["yes", "A"]);
 });
 
 test("nothing answers a reply after a rewind whose place is not found", async () => {
