@@ -4,9 +4,10 @@ import (
 	"hash/maphash"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 )
 
 const (
@@ -37,7 +38,7 @@ func SecretsOf(texts []string) *Secrets {
 
 // Hear takes note of the secrets in text, which answers previous.
 func (s *Secrets) Hear(previous, text string) {
-	for _, found := range slices.Concat(searched.secretsIn(text), searched.answered(previous, text)) {
+	for _, found := range givenIn(previous, text) {
 		s.Add(found.in(text))
 	}
 }
@@ -77,7 +78,7 @@ func Plain(secret string) bool {
 
 // Text is [Text], and also hides these secrets wherever they recur.
 func (s *Secrets) Text(text string) string {
-	return mask(text, slices.Concat(searched.secretsIn(text), s.repeatsIn(text)))
+	return mask(text, slices.Concat(givenIn("", text), s.repeatsIn(text)))
 }
 
 // Repeats hides only these secrets.
@@ -116,38 +117,23 @@ func standsAlone(text string, s span) bool {
 	return !joins(before) && !joins(after)
 }
 
-// A memo remembers where texts have secrets, since each turn brings the same earlier ones. It keeps hashes and offsets, never text.
-type memo struct {
-	seed maphash.Seed
+// searched remembers where texts have secrets, since each turn brings the same earlier ones. It keeps hashes and offsets, never text.
+var (
+	searched, _ = lru.New[[2]uint64, []span](1 << 13)
+	searchSeed  = maphash.MakeSeed()
+)
 
-	mu    sync.Mutex
-	found map[[2]uint64][]span
-}
-
-var searched = memo{seed: maphash.MakeSeed(), found: map[[2]uint64][]span{}}
-
-func (m *memo) secretsIn(text string) []span {
-	return m.once([2]uint64{0, maphash.String(m.seed, text)}, func() []span { return secretsIn(text) })
-}
-
-func (m *memo) answered(question, answer string) []span {
-	return m.once([2]uint64{maphash.String(m.seed, question), maphash.String(m.seed, answer)}, func() []span { return answered(question, answer) })
-}
-
-func (m *memo) once(key [2]uint64, search func() []span) []span {
-	const mostTexts = 1 << 15
-	m.mu.Lock()
-	found, known := m.found[key]
-	m.mu.Unlock()
-	if known {
-		return found
+// givenIn returns the secrets in text, which answers previous.
+func givenIn(previous, text string) []span {
+	key := [2]uint64{maphash.String(searchSeed, previous), maphash.String(searchSeed, text)}
+	found, known := searched.Get(key)
+	if !known {
+		if previous == "" {
+			found = secretsIn(text)
+		} else {
+			found = slices.Concat(givenIn("", text), answered(previous, text))
+		}
+		searched.Add(key, found)
 	}
-	found = search()
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if len(m.found) >= mostTexts {
-		clear(m.found)
-	}
-	m.found[key] = found
 	return found
 }

@@ -26,7 +26,7 @@ func (r *reader) choice(asked []int) *series {
 		if len(s.entries) < 2 || following > far && (!asksWhich || s.style < lettered) || r.CutShort {
 			continue
 		}
-		invited := len(asked) > 0 || len(r.turn.Files) == 0 // else it tells how the assistant chose
+		invited := len(asked) > 0 || !r.edited // else it tells how the assistant chose
 		sureness := 0
 		switch {
 		case following <= near && (lead.Asks || endsInColon(lead.Text)) && (r.says(offersLead, lead) || r.says(whichWords, lead)):

@@ -61,8 +61,8 @@ type outliner struct {
 	block  int
 }
 
-func (r *reader) outline(content string) {
-	o := outliner{reader: r, source: []byte(content)}
+func (r *reader) outline() {
+	o := outliner{reader: r, source: []byte(r.content)}
 	for node := markdownParser().Parse(markdown.NewReader(o.source)).FirstChild(); node != nil; node = node.NextSibling() {
 		o.walk(node, Prose)
 		o.block++

@@ -6,11 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"predict-lsp/context/chat"
 	"predict-lsp/context/text"
 )
 
-// A Reading is what one reply says. Its texts are the reply's own, so they may hold a secret. The zero value is no reply.
+// A Reading is what one reply says. Its texts are the reply's own, so they may hold a secret. It is shared, and must not be changed.
+// The zero value is no reply.
 type Reading struct {
 	Sentences []Sentence // the whole reply, in order
 	Language  *text.Language
@@ -94,7 +97,7 @@ func (r Reading) Names(kind StepKind) bool {
 // A reader holds a reply while it is being read.
 type reader struct {
 	Reading
-	turn      chat.Turn
+	source
 	languages []*text.Language // those that it may be in, and English
 	series    []*series
 	closing   int // the index of the first sentence that closes the reply
@@ -106,13 +109,33 @@ func Read(turn chat.Turn) Reading { return read(turn, ends(turn.Content, 16<<10,
 // Skim is a quick Read of a reply's first and last lines, for going through many.
 func Skim(turn chat.Turn) Reading { return read(turn, ends(turn.Content, 200, 700)) }
 
+// A source is all of a turn that its reading depends on.
+type source struct {
+	content       string
+	todos         [mostListed]string
+	ran, failed   Chores
+	edited, ended bool // it changed files; it ended as it should
+}
+
+// readings are the latest, since one reply is asked about by its own turn, by the next two and by the store.
+var readings, _ = lru.New[source, Reading](32)
+
 func read(turn chat.Turn, content string) Reading {
-	r := reader{turn: turn}
-	r.outline(content)
+	r := reader{source: source{content: content, edited: len(turn.Files) > 0, ended: turn.Status == ""}}
+	r.ran, r.failed = Ran(turn)
+	copy(r.todos[:], turn.Todos)
+	if known, ok := readings.Get(r.source); ok {
+		return known
+	}
+	r.outline()
 	r.markClosing()
 	r.readWork()
 	r.readQuestion()
 	r.readSteps()
+	for i := range r.Sentences {
+		r.Sentences[i].parsed = nil
+	}
+	readings.Add(r.source, r.Reading)
 	return r.Reading
 }
 

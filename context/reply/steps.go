@@ -35,9 +35,10 @@ func (r *reader) readSteps() {
 		}
 	}
 	r.readPhase()
-	for _, todo := range r.turn.Todos[:min(len(r.turn.Todos), mostListed)] {
-		todo = strings.Join(strings.Fields(todo), " ")
-		r.Steps = append(r.Steps, Step{Kind: Todo, Text: todo, Order: r.request(todo), Sentence: todo})
+	for _, todo := range r.todos {
+		if todo = strings.Join(strings.Fields(todo), " "); todo != "" {
+			r.Steps = append(r.Steps, Step{Kind: Todo, Text: todo, Order: r.request(todo), Sentence: todo})
+		}
 	}
 	r.readLists()
 	r.readAdvice()

@@ -27,24 +27,30 @@ type stage struct {
 	chore         Chores
 	name          string
 	done, pending *text.List
+	signs         []string // a command holds one of these, which spares most the pattern
 	command       func() *regexp.Regexp
 }
 
-func newStage(chore Chores, name, command string) stage {
+func newStage(chore Chores, name, signs, command string) stage {
 	const starts = `(?:^|[;&|(\n] *)(?:\w+=\S* +)*`
-	return stage{chore, name, text.NewList("reply.done_" + name), text.NewList("reply.pending_" + name), lazily(starts + `(?:` + command + `)(?:$|[\s;&|)])`)}
+	return stage{chore, name, text.NewList("reply.done_" + name), text.NewList("reply.pending_" + name), strings.Split(signs, "|"), lazily(starts + `(?:` + command + `)(?:$|[\s;&|)])`)}
 }
 
 const git = `git(?: -[Cc] \S+)* `
 
 var stages = []stage{
-	newStage(Edit, "edit", git+`apply|sed -i`),
-	newStage(Test, "test", `(?:\S+ (?:run|exec|-m) |npx )?(?:pytest|jest|vitest|rspec|tox|phpunit|unittest|ctest)|`+
+	newStage(Edit, "edit", "apply|sed -i", git+`apply|sed -i`),
+	newStage(Test, "test", "test|jest|rspec|tox|phpunit", `(?:\S+ (?:run|exec|-m) |npx )?(?:pytest|jest|vitest|rspec|tox|phpunit|unittest|ctest)|`+
 		`(?:go|cargo|npm|pnpm|yarn|bun|deno|make|just|mise|mix|dotnet|swift|mvn|\S*gradlew?)(?: run)? (?:test|nextest)\S*`),
-	newStage(Commit, "commit", git+`commit|jj commit`),
-	newStage(Push, "push", git+`push|jj git push`),
-	newStage(PullRequest, "pull_request", `gh pr create|glab mr create`),
-	newStage(Merge, "merge", `gh pr merge|glab mr merge`),
+	newStage(Commit, "commit", "commit", git+`commit|jj commit`),
+	newStage(Push, "push", "push", git+`push|jj git push`),
+	newStage(PullRequest, "pull_request", "r create", `gh pr create|glab mr create`),
+	newStage(Merge, "merge", "r merge", `gh pr merge|glab mr merge`),
+}
+
+func (s stage) isRunBy(line string) bool {
+	holds := func(part string) bool { return strings.Contains(line, part) }
+	return slices.ContainsFunc(s.signs, holds) && !holds("--dry-run") && s.command().MatchString(line)
 }
 
 // Has reports whether any of some is in c.
@@ -68,7 +74,7 @@ func Ran(turn chat.Turn) (done, failed Chores) {
 	for _, command := range turn.Commands {
 		for _, s := range stages {
 			switch {
-			case strings.Contains(command.Line, "--dry-run") || !s.command().MatchString(command.Line):
+			case !s.isRunBy(command.Line):
 			case command.Failed:
 				done, failed = done&^s.chore, failed|s.chore
 			default:
@@ -99,26 +105,25 @@ func (r *reader) readWork() {
 	const opening = 3 // sentences, in which a summary says what was done
 	for i := range r.Sentences {
 		s := &r.Sentences[i]
-		if r.says(warningWords, s) || strings.Contains(s.Text, "⚠") {
-			r.Warnings = append(r.Warnings, s.Text)
-		}
 		if s.Closing || i < opening {
 			r.readReport(s)
+		}
+		if s.Kind != Code && r.own(warningWords).In(withoutCode(s.Text)) || strings.Contains(s.Text, "⚠") {
+			r.Warnings = append(r.Warnings, s.Text)
 		}
 		if s.Closing {
 			r.readTrouble(s)
 		}
 	}
 	// The log knows better than the prose.
-	ran, failed := Ran(r.turn)
-	r.Done, r.Pending = (r.Done|ran)&^failed, r.Pending&^(ran&Test)|failed
+	r.Done, r.Pending = (r.Done|r.ran)&^r.failed, r.Pending&^(r.ran&Test)|r.failed
 	if len(r.Failures) > 0 {
 		r.Done &^= Test
 	}
 	if first := slices.IndexFunc(r.Sentences, func(s Sentence) bool { return s.Kind == Prose || s.Kind == Listed }); r.Summary == "" && first >= 0 {
 		r.Summary = r.Sentences[first].Text
 	}
-	r.CutShort = r.turn.Status != "" || r.breaksOff()
+	r.CutShort = !r.ended || r.breaksOff()
 	r.Proposes = r.Proposes && !r.Done.Has(Edit|Commit) && !r.CutShort
 }
 

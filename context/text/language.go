@@ -19,6 +19,7 @@ type Language struct {
 	Tag  string // the file's name, such as "pt"
 	Name string // in English
 
+	bit      uint64 // its own, in a set of languages
 	script   string
 	values   map[string]string // by "table.key"
 	patterns sync.Map          // a name to its expression
@@ -33,7 +34,7 @@ var languages = sync.OnceValue(func() []*Language {
 		if err != nil {
 			panic(fmt.Sprintf("%s: %v", file.Name(), err))
 		}
-		if language.Tag == "en" { // first, so that it wins a tie
+		if language.bit = 1 << len(all); language.Tag == "en" { // first, so that it wins a tie
 			all = slices.Insert(all, 0, language)
 		} else {
 			all = append(all, language)

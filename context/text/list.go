@@ -13,7 +13,7 @@ import (
 type List struct {
 	name     string
 	index    func() *index
-	narrowed sync.Map // the tags of some languages to their *List
+	narrowed sync.Map // the bits of some languages to their *List
 }
 
 // NewList returns the entries that all languages have under a name such as "guard.warning". They are read at first use.
@@ -36,14 +36,14 @@ func newList(name string, languages func() []*Language) *List {
 
 // Of returns the part of a list from NewList that is in the given languages.
 func (l *List) Of(languages ...*Language) *List {
-	var tags string
+	var bits uint64
 	for _, language := range languages {
-		tags += language.Tag + " "
+		bits |= language.bit
 	}
-	narrowed, ok := l.narrowed.Load(tags)
+	narrowed, ok := l.narrowed.Load(bits)
 	if !ok {
 		kept := slices.Clone(languages)
-		narrowed, _ = l.narrowed.LoadOrStore(tags, newList(l.name, func() []*Language { return kept }))
+		narrowed, _ = l.narrowed.LoadOrStore(bits, newList(l.name, func() []*Language { return kept }))
 	}
 	return narrowed.(*List)
 }
@@ -53,20 +53,14 @@ func (l *List) At(words []Word, i int) int {
 	if i >= len(words) {
 		return 0
 	}
-	index, word := l.index(), words[i].Text
-	end := longest(index.words[word], words, i)
-	for _, size := range index.stemSizes {
-		if size <= len(word) {
-			end = max(end, longest(index.stems[word[:size]], words, i))
-		}
-	}
-	return end
+	return l.index().at(words, i)
 }
 
 // Find returns the first entry in words, which is words[from:to].
 func (l *List) Find(words []Word) (from, to int, ok bool) {
+	x := l.index()
 	for i := range words {
-		if end := l.At(words, i); end > 0 {
+		if end := x.at(words, i); end > 0 {
 			return i, end, true
 		}
 	}
@@ -80,12 +74,19 @@ func (l *List) Has(words []Word) bool {
 }
 
 // In reports whether an entry is in s.
-func (l *List) In(s string) bool { return l.Has(Words(s)) }
+func (l *List) In(s string) bool {
+	var buffer [sentenceWords]Word
+	return l.Has(AppendWords(buffer[:0], s))
+}
+
+// sentenceWords is room for the words of most sentences, which then need no allocation.
+const sentenceWords = 48
 
 // Opens reports whether s starts with an entry, and returns what follows it.
 func (l *List) Opens(s string) (rest string, ok bool) {
 	const enough = 200 // bytes
-	words := Words(Head(s, enough))
+	var buffer [sentenceWords]Word
+	words := AppendWords(buffer[:0], Head(s, enough))
 	if end := l.At(words, 0); end > 0 {
 		return s[words[end-1].End:], true
 	}
@@ -102,27 +103,6 @@ func (l *List) Covers(words []Word) bool {
 	return true
 }
 
-// A slot is one place in an entry: the spellings that fill it, or else a gap or an edge of the clause.
-type slot struct {
-	spellings []spelling
-	mark      string
-}
-
-// A spelling is several words when it has a hyphen or is in a script without spaces.
-type spelling struct {
-	words []string
-	stem  bool // the last may have any ending
-}
-
-// stemKey is how many bytes of a stem find it. Fewer sizes make fewer look-ups for each word.
-const stemKey = 4
-
-// An index holds entries by their first word, or by the start of its stem.
-type index struct {
-	words, stems map[string][][]slot
-	stemSizes    []int
-}
-
 func entriesOf(list string) []string {
 	var entries []string
 	for line := range strings.Lines(list) {
@@ -133,112 +113,4 @@ func entriesOf(list string) []string {
 		}
 	}
 	return entries
-}
-
-func indexOf(entries []string) *index {
-	x := &index{words: map[string][][]slot{}, stems: map[string][][]slot{}}
-	for _, entry := range entries {
-		slots := slotsOf(entry)
-		first := slices.IndexFunc(slots, func(s slot) bool { return s.mark == "" })
-		if first < 0 {
-			continue
-		}
-		for _, s := range slots[first].spellings {
-			table, key := x.words, s.words[0]
-			if s.stem && len(s.words) == 1 {
-				key = key[:min(len(key), stemKey)]
-				table, x.stemSizes = x.stems, append(x.stemSizes, len(key))
-			}
-			table[key] = append(table[key], slots)
-		}
-	}
-	slices.Sort(x.stemSizes)
-	x.stemSizes = slices.Compact(x.stemSizes)
-	return x
-}
-
-func slotsOf(entry string) []slot {
-	var slots []slot
-	for field := range strings.FieldsSeq(entry) {
-		var s slot
-		switch field {
-		case "_", "^", "$":
-			s.mark = field
-		case "|":
-			s.spellings = []spelling{{words: []string{field}}}
-		default:
-			for one := range strings.SplitSeq(field, "|") {
-				if spelt := spellingOf(one); len(spelt.words) > 0 {
-					s.spellings = append(s.spellings, spelt)
-				}
-			}
-		}
-		if s.mark != "" || len(s.spellings) > 0 {
-			slots = append(slots, s)
-		}
-	}
-	return slots
-}
-
-func spellingOf(written string) spelling {
-	s := spelling{stem: strings.HasSuffix(written, "*")}
-	var buffer [8]Word
-	for _, w := range AppendWords(buffer[:0], written) {
-		s.words = append(s.words, w.Text)
-	}
-	return s
-}
-
-func longest(entries [][]slot, words []Word, i int) (end int) {
-	if len(entries) == 0 {
-		return 0
-	}
-	opens, clause := i == 0 || words[i-1].Clause != words[i].Clause, words[i:ClauseEnd(words, i)]
-	for _, slots := range entries {
-		if slots[0].mark == "^" && opens {
-			slots = slots[1:]
-		}
-		if n, ok := match(clause, slots); ok {
-			end = max(end, i+n)
-		}
-	}
-	return end
-}
-
-// match returns how many of the first words of a clause fill the slots.
-func match(clause []Word, slots []slot) (int, bool) {
-	if len(slots) == 0 {
-		return 0, true
-	}
-	switch slots[0].mark {
-	case "$":
-		return 0, len(clause) == 0
-	case "_":
-		for gap := range len(clause) + 1 {
-			if n, ok := match(clause[gap:], slots[1:]); ok {
-				return gap + n, true
-			}
-		}
-	}
-	most := 0
-	for _, s := range slots[0].spellings {
-		if s.opens(clause) {
-			if n, ok := match(clause[len(s.words):], slots[1:]); ok {
-				most = max(most, len(s.words)+n)
-			}
-		}
-	}
-	return most, most > 0
-}
-
-func (s spelling) opens(words []Word) bool {
-	if len(words) < len(s.words) {
-		return false
-	}
-	for i, want := range s.words {
-		if got := words[i].Text; got != want && (!s.stem || i < len(s.words)-1 || !strings.HasPrefix(got, want)) {
-			return false
-		}
-	}
-	return true
 }

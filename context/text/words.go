@@ -15,15 +15,18 @@ type Word struct {
 }
 
 // Words returns the words of s.
-func Words(s string) []Word { return AppendWords(make([]Word, 0, len(s)/5+1), s) }
+func Words(s string) []Word { return AppendWords(make([]Word, 0, len(s)/6+2), s) }
 
 // AppendWords appends the words of s to words.
 func AppendWords(words []Word, s string) []Word {
 	sentence, clause := 0, 0
 	for at := 0; at < len(s); {
 		r, size := utf8.DecodeRuneInString(s[at:])
-		switch {
+		switch plain := plainWordLength(s[at:]); {
 		case r == ' ':
+		case plain > 0:
+			size = plain
+			words = append(words, Word{s[at : at+size], at, at + size, sentence, clause})
 		case startsWord(s, at, r):
 			size = wordLength(s[at:])
 			words = append(words, Word{unmask(Fold(s[at : at+size])), at, at + size, sentence, clause})
@@ -37,6 +40,17 @@ func AppendWords(words []Word, s string) []Word {
 		at += size
 	}
 	return words
+}
+
+// plainWordLength is a short cut for the commonest kind of word, all small ASCII letters. It is 0 for any other.
+func plainWordLength(s string) (end int) {
+	for end < len(s) && 'a' <= s[end] && s[end] <= 'z' {
+		end++
+	}
+	if end < len(s) && s[end] != ' ' && s[end] != ',' && s[end] != '\n' {
+		return 0
+	}
+	return end
 }
 
 func standsAlone(r rune) bool {
@@ -109,9 +123,13 @@ var wordSizes = []struct {
 }{{unicode.Han, 2}, {unicode.Hiragana, 4}, {unicode.Katakana, 8}, {unicode.Thai, 5}, {unicode.Lao, 5}, {unicode.Khmer, 5}, {unicode.Myanmar, 5}}
 
 // WordStarts returns the offset of each word as a reader would count them, in any script. A path or an identifier is one word.
-func WordStarts(s string) []int {
+func WordStarts(s string) (starts []int) {
+	eachWordStart(s, func(at int) { starts = append(starts, at) })
+	return starts
+}
+
+func eachWordStart(s string, visit func(at int)) {
 	const outside, spaced = -2, -1
-	var starts []int
 	run, length := outside, 0
 	for at, r := range s {
 		script := spaced
@@ -121,17 +139,20 @@ func WordStarts(s string) []int {
 			}
 		}
 		switch {
-		case unicode.IsSpace(r) || strings.ContainsRune("、。，：；！？", r):
+		case unicode.IsSpace(r) || r >= '、' && strings.ContainsRune("、。，：；！？", r):
 			run = outside
 		case r == 'ー' || script == spaced && !InWord(r):
 		case script != run || script != spaced && length == wordSizes[script].perWord:
-			starts, run, length = append(starts, at), script, 1
+			run, length = script, 1
+			visit(at)
 		default:
 			length++
 		}
 	}
-	return starts
 }
 
 // CountWords returns how many words a reader would count in s.
-func CountWords(s string) int { return len(WordStarts(s)) }
+func CountWords(s string) (count int) {
+	eachWordStart(s, func(int) { count++ })
+	return count
+}

@@ -54,7 +54,7 @@ type Scene struct {
 	Habit    func(text string) int  // how many times this person sent the text
 	Known    func(path string) bool // in the workspace, or typed in this project and not seen deleted
 	Command  func(name string) bool // the chat tool has this /command or $skill
-	Voice    []string               // some of this person's prompts
+	Voice    func() []string        // some of this person's prompts
 }
 
 // A Guard judges the candidates of one turn. It is safe for concurrent use if the scene's functions are.

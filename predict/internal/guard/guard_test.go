@@ -242,11 +242,11 @@ func TestLanguageFollowsThePerson(t *testing.T) {
 		{"corrija o erro, isso não funciona", "agora rode os testes\ncommit", "run the tests"},
 		{"napraw ten błąd, to nie działa", "uruchom testy", "run the tests\nejecuta las pruebas"},
 	} {
-		scene := Scene{Turns: exchange(c.prompt, "I fixed the parser, and all of the tests pass now."), Voice: []string{"run the linter"}}
+		scene := Scene{Turns: exchange(c.prompt, "I fixed the parser, and all of the tests pass now."), Voice: func() []string { return []string{"run the linter"} }}
 		expect(t, scene, candidate.Model, "", c.kept)
 		expect(t, scene, candidate.Model, WrongLanguage, c.dropped)
 	}
-	byVoice := Scene{Turns: exchange("/review", "Nothing found."), Voice: []string{"почини парсер"}}
+	byVoice := Scene{Turns: exchange("/review", "Nothing found."), Voice: func() []string { return []string{"почини парсер"} }}
 	expect(t, byVoice, candidate.Model, "", "запусти тесты")
 	expect(t, byVoice, candidate.Model, WrongLanguage, "テストを実行して")
 }

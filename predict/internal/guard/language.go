@@ -21,10 +21,12 @@ func languagesOfPerson(scene Scene) []*text.Language {
 		return found
 	}
 	reply, _ := chat.Last(scene.Turns, chat.Assistant)
-	for _, written := range slices.Concat(scene.Voice, []string{reply.Content}) {
-		found = append(found, text.Detect(written)...)
+	if scene.Voice != nil {
+		for _, written := range scene.Voice() {
+			found = append(found, text.Detect(written)...)
+		}
 	}
-	return found
+	return append(found, text.Detect(reply.Content)...)
 }
 
 // foreign reports whether s is in none of the person's languages, or uses a script that they do not.

@@ -14,9 +14,8 @@ var guessFrom = map[string]float64{"quiet": 2 * nextstep.ShowFrom, "normal": nex
 
 // guessed is the guesses of one scene.
 type guessed struct {
-	predictor *nextstep.Predictor
-	scene     *scene.Scene
-	guesses   []nextstep.Guess
+	scene   *scene.Scene
+	guesses []nextstep.Guess
 }
 
 // Next returns every guess at the whole of the next prompt, in the order in which to offer them.
@@ -26,7 +25,7 @@ func (r *Reader) Next(s *scene.Scene) []nextstep.Guess {
 		if s.Settings.Grounding {
 			moment.Repo, moment.Changes = s.Files.Repo, s.Changes()
 		}
-		r.next.scene, r.next.guesses = s, r.next.predictor.Guesses(moment)
+		r.next.scene, r.next.guesses = s, r.memory.steps.Guesses(moment)
 	}
 	return r.next.guesses
 }

@@ -12,6 +12,7 @@ import (
 	"predict-lsp/predict/internal/budget"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/local"
+	"predict-lsp/predict/internal/nextstep"
 	"predict-lsp/predict/internal/privacy"
 	"predict-lsp/predict/internal/rank"
 	"predict-lsp/predict/internal/session"
@@ -52,6 +53,7 @@ type Memory struct {
 	Cut         float64 // see similar.Cut
 
 	ctx     context.Context
+	steps   *nextstep.Predictor
 	backoff budget.Backoff
 	learnt  map[store.Key]bool // lately, in this process; the store knows the rest
 
@@ -65,7 +67,7 @@ type Memory struct {
 
 // Open starts reading the store in the background, until ctx ends.
 func Open(ctx context.Context, options Options, s *settings.Settings) *Memory {
-	m := &Memory{Model: local.New(), Options: options, Cut: similar.Cut, ctx: ctx, learnt: map[store.Key]bool{}}
+	m := &Memory{Model: local.New(), Options: options, Cut: similar.Cut, ctx: ctx, steps: nextstep.New(), learnt: map[store.Key]bool{}}
 	report := func(err error) { m.Problem("%v", err) }
 	switch m.Use {
 	case Remember:

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"predict-lsp/predict/internal/local"
-	"predict-lsp/predict/internal/nextstep"
 	"predict-lsp/predict/internal/scene"
 	"predict-lsp/predict/internal/suggest"
 )
@@ -21,7 +20,7 @@ type Reader struct {
 
 // Reader returns one for a new conversation.
 func (m *Memory) Reader() *Reader {
-	return &Reader{memory: m, next: guessed{predictor: nextstep.New()}}
+	return &Reader{memory: m}
 }
 
 // Propose is the source of what the person's history suggests. Beside ghost text on screen it has nothing to add.

@@ -24,12 +24,12 @@ type work struct {
 	asked    acts         // what prompts have asked for since the last edit
 }
 
-func workOf(m Moment) work {
+func (p *Predictor) workOf(m Moment) work {
 	const recent = 40 // turns
 	var w work
 	for _, turn := range m.Turns[max(0, len(m.Turns)-recent):] {
 		if turn.Role == chat.User {
-			if w.previous = gistOf(turn.Content); w.previous.acts&(commit|push|pullRequest) != 0 {
+			if w.previous = p.gistOf(turn.Content); w.previous.acts&(commit|push|pullRequest) != 0 {
 				w.edits = 0
 			}
 			w.asked |= w.previous.acts

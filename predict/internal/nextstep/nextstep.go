@@ -86,6 +86,7 @@ const ShowFrom = 0.17
 type Predictor struct {
 	weights Weights
 	gists   map[uint64]gist // of past prompts, by a hash of their text
+	past    []precedent     // room for a person's
 }
 
 // New returns a predictor with the shipped weights.
@@ -233,7 +234,7 @@ type gathering struct {
 
 func (p *Predictor) gather(m Moment) []Guess {
 	g := gathering{Moment: m, cue: cue.Of(m.Turns), language: LanguageOf(m.Turns)}
-	g.person, g.work = p.personOf(m, g.cue), workOf(m)
+	g.person, g.work = p.personOf(m, g.cue), p.workOf(m)
 	g.answers()
 	g.steps()
 	g.chores()

@@ -44,26 +44,33 @@ func fade(age int, halfLife float64) float64 { return 1 / (1 + float64(age)/half
 
 func when(holds bool) float64 { return float64(count(holds)) }
 
-func (p *Predictor) personOf(m Moment, now cue.Cue) person {
-	const mostKept = 4096
-	if len(p.gists) > mostKept {
-		clear(p.gists)
+// gistOf remembers, since each turn brings the same earlier prompts.
+func (p *Predictor) gistOf(prompt string) gist {
+	const mostKept = 2048
+	key := hashOf(prompt)
+	g, known := p.gists[key]
+	if !known {
+		if len(p.gists) == mostKept {
+			clear(p.gists)
+		}
+		g = gistOf(prompt)
+		p.gists[key] = g
 	}
-	who := person{past: make([]precedent, len(m.Past))}
+	return g
+}
+
+// personOf returns a value that lasts until the next call.
+func (p *Predictor) personOf(m Moment, now cue.Cue) person {
+	p.past = slices.Grow(p.past[:0], len(m.Past))[:len(m.Past)]
+	who := person{past: p.past}
 	var capitals, letters float64
 	yeses, situation := tally{}, now.Situation()
 	for age := range m.Past {
 		past := &m.Past[age]
-		key := hashOf(past.Text)
-		g, known := p.gists[key]
-		if !known {
-			g = gistOf(past.Text)
-			p.gists[key] = g
-		}
-		slow, ending := fade(age, 100), float64(now.Likeness(past.Cue))
+		g, slow, ending := p.gistOf(past.Text), fade(age, 100), float64(now.Likeness(past.Cue))
 		like := likeness{
 			ever: slow, lately: fade(age*age, 60), here: when(past.Here) * fade(age, 20),
-			situation: slow * when(past.Cue.Situation() == situation), kinds: slow * float64(now.Resemblance(past.Cue)), ending: math.Pow(ending, 4),
+			situation: slow * when(past.Cue.Situation() == situation), kinds: slow * float64(now.Resemblance(past.Cue)), ending: ending * ending * ending * ending,
 			samePrevious: slow * when(past.Followed.Same), previousOpenedAlike: slow * when(past.Followed.OpensAlike),
 		}
 		who.past[age] = precedent{past, g, like}

@@ -69,7 +69,7 @@ func (s *Scene) Grounded(snapshot files.Snapshot, words candidate.Vocabulary) *S
 
 func (s *Scene) guard() *guard.Guard {
 	return guard.New(guard.Scene{
-		Turns: s.Turns, MaxChars: s.Settings.MaxChars, Voice: s.Voice(), Known: s.Knows, Reading: s.Reply(),
+		Turns: s.Turns, MaxChars: s.Settings.MaxChars, Voice: s.Voice, Known: s.Knows, Reading: s.Reply(),
 		Command: func(name string) bool {
 			return slices.Contains(s.Commands, name) || slices.Contains(s.Vocabulary.Commands, name) || slices.Contains(s.Person.Commands(s.Host), name)
 		},

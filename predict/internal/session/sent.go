@@ -10,8 +10,8 @@ import (
 
 // A Composer tells the prompts this person sent from turns that merely appeared.
 type Composer struct {
-	text    string // the last thing written at the prompt
-	before  int    // how many prompts preceded it
+	text    string      // the last thing written at the prompt
+	turns   []chat.Turn // those that preceded it
 	typedAt time.Time
 	sentAt  time.Time // of a chat document's last prompt, which is seen to be sent only once a reply follows
 }
@@ -19,7 +19,7 @@ type Composer struct {
 // Typed notes an edit made at the prompt that follows turns.
 func (c *Composer) Typed(text string, turns []chat.Turn) {
 	if text = strings.TrimSpace(text); text != "" {
-		c.text, c.before, c.typedAt = text, len(promptsOf(turns)), time.Now()
+		c.text, c.turns, c.typedAt = text, turns, time.Now()
 	}
 }
 
@@ -39,11 +39,11 @@ func (c *Composer) Appended(before, after []chat.Turn) []int {
 
 // Answered returns where the prompt composed in a chat document is, once a reply follows it.
 func (c *Composer) Answered(turns []chat.Turn) []int {
-	prompts := promptsOf(turns)
-	if c.text == "" || c.before >= len(prompts) {
+	prompts, before := promptsOf(turns), len(promptsOf(c.turns))
+	if c.text == "" || before >= len(prompts) {
 		return nil
 	}
-	at := prompts[c.before]
+	at := prompts[before]
 	if at+1 == len(turns) || turns[at+1].Role != chat.Assistant || strings.TrimSpace(turns[at+1].Content) == "" {
 		return nil
 	}
