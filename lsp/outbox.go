@@ -3,6 +3,7 @@ package lsp
 import (
 	"fmt"
 	"io"
+	"runtime"
 	"sync"
 	"time"
 )
@@ -30,6 +31,8 @@ func newOutbox(w io.Writer, fail func(error)) *outbox {
 }
 
 func (o *outbox) post(body []byte) error {
+	// The caller's next step is often to wait for input, and another thread takes far longer to wake than this one to write.
+	defer runtime.Gosched()
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.closed {

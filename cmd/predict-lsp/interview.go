@@ -109,14 +109,13 @@ func (i *interview) offer(offer setup.Offer) (done bool, err error) {
 // and does not let the Enter after a "y" answer the next question.
 func (i *interview) ask(field huh.Field) error {
 	plain := huh.ThemeFunc(func(bool) *huh.Styles { return &huh.Styles{} })
-	form := huh.NewForm(huh.NewGroup(field)).WithAccessible(true).WithTheme(plain).WithInput(i.cmd.InOrStdin()).WithOutput(i.cmd.OutOrStdout())
 	answered := make(chan error, 1)
-	go func() { answered <- form.Run() }()
+	go func() { answered <- field.WithTheme(plain).RunAccessible(i.cmd.OutOrStdout(), i.cmd.InOrStdin()) }()
+	defer i.page.say("", "")
 	select {
 	case err := <-answered:
 		return err
 	case <-i.cmd.Context().Done():
-		i.page.say("", "")
 		return errStopped
 	}
 }

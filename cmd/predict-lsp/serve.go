@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -22,15 +21,6 @@ func serve(cmd *cobra.Command, _ []string) error {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	log := newLog(cmd.ErrOrStderr(), isTerminal(cmd.ErrOrStderr()))
 	return lsp.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), lsp.Options{Version: buildVersion(), Log: log, OnLoaded: keepMemoryLow})
-}
-
-// keepMemoryLow gives back what starting up left behind. From then on the heap is mostly an index that stays and holds few
-// pointers, so collecting early is cheap, where Go would let it double first.
-func keepMemoryLow() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
-	}
-	debug.FreeOSMemory()
 }
 
 // newLog returns the log, which quotes control characters. Where a person may be reading w, it is written only for debugging.

@@ -2,11 +2,11 @@ package brief
 
 import (
 	"encoding/json"
-	"regexp"
 	"sort"
 	"strings"
-	"sync"
 	"unicode"
+
+	"predict-lsp/context/text"
 )
 
 const (
@@ -65,8 +65,8 @@ func oneLine(text string, limit int) string {
 func whole(text string) string { return strings.ToValidUTF8(text, "") }
 
 var (
-	blankLines = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s*\n\s*\n`) })
-	labels     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n(User|Assistant):`) })
+	blankLines = text.Lazy(`\s*\n\s*\n`)
+	labels     = text.Lazy(`\n(User|Assistant):`)
 )
 
 // clean drops what would only cost tokens, and keeps a quoted line from passing for a message.

@@ -3,14 +3,16 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"predict-lsp/context/text"
 )
 
 var (
-	secretNamed = lazily(passwordNames + `|` + keyNames + `|` + eastAsian +
+	secretNamed = text.Lazy(passwordNames + `|` + keyNames + `|` + eastAsian +
 		`|\b(?:credentials|pin|(?:your|the) (?:\w+ )?key|(?:access|verification|recovery|2fa|backup) code)\b`)
-	requesting = lazily(`[?？]|\b(?:provide|paste|send|enter|share|supply|need|needs|requires|give|tell|know)\b|请|ください`)
+	requesting = text.Lazy(`[?？]|\b(?:provide|paste|send|enter|share|supply|need|needs|requires|give|tell|know)\b|请|ください`)
 	// outright asks for the password itself, and not what to do about one.
-	outright = lazily(`(?:(?:^|[.\n] ?)|\b(?:what(?:['’]s| is)|provide|paste|send|enter|share|need|give|tell|wie lautet|cuál es|qual é|quel est) (?:\S+ ){0,4}?)[*\x60]*(?:` +
+	outright = text.Lazy(`(?:(?:^|[.\n] ?)|\b(?:what(?:['’]s| is)|provide|paste|send|enter|share|need|give|tell|wie lautet|cuál es|qual é|quel est) (?:\S+ ){0,4}?)[*\x60]*(?:` +
 		passwordNames + `|pin)[*\x60]*(?:[?.:,]|$| (?:for|of|to|so|and|you|here|für|de|do|du)\b)|(?:what|which) password (?:should|do|does|did|is)\b`)
 	answerLeads = strings.Fields(`it it's it’s its is sure ok okay yes here here's use try the that's just oh`)
 )

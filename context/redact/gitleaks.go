@@ -5,7 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"predict-lsp/context/text"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/zricethezav/gitleaks/v8/config"
@@ -61,7 +62,7 @@ func (r gitleaksRule) adapt() rule {
 		excuses = append(excuses, list.excuse())
 	}
 	find := pattern{
-		regexp: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(forProse.Replace(r.Regex)) }),
+		regexp: text.Lazy(forProse.Replace(r.Regex)),
 		group:  r.SecretGroup,
 		confirm: func(text string, found match) bool {
 			excused := func(excuse func(string, match) bool) bool { return excuse(text, found) }
@@ -91,7 +92,7 @@ func mayHoldToken(text string) bool {
 func (list allowlist) excuse() func(text string, found match) bool {
 	var patterns []func() *regexp.Regexp
 	for _, expression := range list.Regexes {
-		patterns = append(patterns, lazily(expression))
+		patterns = append(patterns, text.Lazy(expression))
 	}
 	return func(text string, found match) bool {
 		target := found.secret.in(text)

@@ -3,6 +3,8 @@ package redact
 import (
 	"strings"
 	"unicode"
+
+	"predict-lsp/context/text"
 )
 
 // followers lists, for each letter, those that often follow it in a word or a name in code.
@@ -79,8 +81,8 @@ func isCommitHash(s string) bool {
 }
 
 var (
-	namedFile  = lazily(`^[^=:]*(?::[\\/][^=:]*)?\.[a-z][a-z0-9]{0,4}(?::\d+)*$`)
-	wordInPath = lazily(`(?:^|[/\\@])\.?(?:[a-z]{3,}|[A-Z][a-z]{3,})[/\\]`)
+	namedFile  = text.Lazy(`^[^=:]*(?::[\\/][^=:]*)?\.[a-z][a-z0-9]{0,4}(?::\d+)*$`)
+	wordInPath = text.Lazy(`(?:^|[/\\@])\.?(?:[a-z]{3,}|[A-Z][a-z]{3,})[/\\]`)
 )
 
 // isPath reports whether a word is a file's name or a path. A URL is neither: its random part may be what lets one in.
@@ -153,14 +155,14 @@ func isRandomGroup(word string, pieces []span) bool {
 	return hasDigit(all) && looksRandom(all) && breaksIn(all)*2 >= len(all)
 }
 
-var uuid = lazily(`[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}`)
+var uuid = text.Lazy(`[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}`)
 
 // isPlainPiece reports whether a piece of a token reads as a word.
 func isPlainPiece(s string) bool {
 	return len(s) >= 3 && !hasDigit(s) && !isHex(s) && breaksIn(s)*4 < len(s)
 }
 
-var aboutCommits = lazily(`(?i)\b(?:git|commit|revert|cherry|rebas|check ?out|reset|merge|diff|show|bisect|sha|hash|branch|tag)`)
+var aboutCommits = text.Lazy(`(?i)\b(?:git|commit|revert|cherry|rebas|check ?out|reset|merge|diff|show|bisect|sha|hash|branch|tag)`)
 
 // Unexplained returns s without the strings that look random, since patterns miss some secrets. Paths and commit hashes stay.
 func Unexplained(s string) string { return mask(s, unexplained(s, isCommitHash)) }

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"predict-lsp/context/text"
 )
 
 // Mark stands where a secret was.
@@ -29,7 +31,7 @@ type pattern struct {
 }
 
 func matching(expression string, confirm func(string, match) bool) func(string) []span {
-	return pattern{regexp: lazily(expression), confirm: confirm}.find
+	return pattern{regexp: text.Lazy(expression), confirm: confirm}.find
 }
 
 // A match locates a secret and the whole stretch that its pattern matched.
@@ -169,8 +171,4 @@ func mask(text string, secrets []span) string {
 	}
 	out.WriteString(text[done:])
 	return out.String()
-}
-
-func lazily(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }

@@ -5,19 +5,21 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"predict-lsp/context/text"
 )
 
 const shortestPassword = 6
 
 var (
-	word       = lazily(`^\pL?\p{Ll}+(?:-\p{Ll}+)*$`)
-	identifier = lazily(`^[a-z]{1,14}(?:[_-][a-z]{1,14}\d{0,2})+$`)
+	word       = text.Lazy(`^\pL?\p{Ll}+(?:-\p{Ll}+)*$`)
+	identifier = text.Lazy(`^[a-z]{1,14}(?:[_-][a-z]{1,14}\d{0,2})+$`)
 	// reference matches what names a secret without being one: a variable, a placeholder, a call, a field or a path.
-	reference = lazily(`^(?:\$[{(]|\$[A-Za-z_]+$|\{|<|(?i:\[redacted)|%\w+%|[*•.xX]+$|[A-Z]+(?:_[A-Z]+)+$|[A-Za-z_.]+\d{0,3}[(\[](?:$|.*[)\]]|[A-Za-z_.]+$|\d+$)|` +
+	reference = text.Lazy(`^(?:\$[{(]|\$[A-Za-z_]+$|\{|<|(?i:\[redacted)|%\w+%|[*•.xX]+$|[A-Z]+(?:_[A-Z]+)+$|[A-Za-z_.]+\d{0,3}[(\[](?:$|.*[)\]]|[A-Za-z_.]+$|\d+$)|` +
 		`[A-Za-z_]+(?:\??\.[A-Za-z_]+)+!?$|[~.]*/[\w./-]+$|[\w./-]+\.[a-z]{1,4}(?::\d+)*$|https?://[^@]*$|[\w.+-]+@[\w-]+(?:\.[a-z]+)+$|` +
 		`[A-Za-z_]+(?:Password|_password|Passwd|Pwd|Hash|_hash)[A-Za-z_]*$|password[A-Z_][A-Za-z_]+$)`)
 	// technical matches the names with digits that are spoken of near passwords: algorithms, sizes, versions and tickets.
-	technical = lazily(`(?i)^(?:(?:sha|md|argon|pbkdf|aes|rsa|base|utf|oauth|auth|ed|hs|rs|es|x|tls|ipv|http|u?int|float|python|node|vue|win|ec|s|h|v|rfc|iso|pkcs|saml|fido|log|i|k|e|a|gpt|` +
+	technical = text.Lazy(`(?i)^(?:(?:sha|md|argon|pbkdf|aes|rsa|base|utf|oauth|auth|ed|hs|rs|es|x|tls|ipv|http|u?int|float|python|node|vue|win|ec|s|h|v|rfc|iso|pkcs|saml|fido|log|i|k|e|a|gpt|` +
 		`sqlite|psycopg|boto|step|phase|option|user|line|port)[-_]?\d[\d.]*[a-z]{0,3}\d?(?:[-_/].*)?|\d[\d.,x-]*[a-z]{0,5}|\d+-[a-z]+|(?-i:[A-Z]+-\d+|#\d+))$`)
 )
 

@@ -3,6 +3,8 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"predict-lsp/context/text"
 )
 
 const (
@@ -84,10 +86,10 @@ func isPassword(text string, found match) bool {
 }
 
 var (
-	passwordCue = lazily(passwordNames + `|` + eastAsian + `|\bcredentials\b|\bcreds\b|\blogin\b`)
-	sentenceEnd = lazily(`[.?]\s|\pL!\s|[\n。]`)
+	passwordCue = text.Lazy(passwordNames + `|` + eastAsian + `|\bcredentials\b|\bcreds\b|\blogin\b`)
+	sentenceEnd = text.Lazy(`[.?]\s|\pL!\s|[\n。]`)
 	leadsToOne  = strings.Fields(`is be to as it's now / use try with und y и`)
-	followsOne  = lazily(`^\S*\s+(?:is|as|for) (?:\S+ ){0,3}$`)
+	followsOne  = text.Lazy(`^\S*\s+(?:is|as|for) (?:\S+ ){0,3}$`)
 )
 
 // nearPassword finds a password anywhere in a sentence that speaks of one. The weaker it looks, the more plainly it must be given.

@@ -3,6 +3,8 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"predict-lsp/context/text"
 )
 
 // longestKey is the size in bytes of a private key with room to spare.
@@ -80,8 +82,8 @@ func writtenRules() []rule {
 var (
 	inAddress = matching(`://[^\s:/@]*:(\S+)@[\w\[]`, secretIs(func(secret string) bool { return isLiteral(secret) && !notUserInfo().MatchString(secret) }))
 
-	notUserInfo = lazily(`^\d{2,5}[/?]|://|^//`)
-	ports       = lazily(`^\d{1,5}(?::\d+)*$`)
+	notUserInfo = text.Lazy(`^\d{2,5}[/?]|://|^//`)
+	ports       = text.Lazy(`^\d{1,5}(?::\d+)*$`)
 )
 
 func withOption(find func(string) []span) func(string) []span {
@@ -101,8 +103,8 @@ func isPasswordArgument(text string, found match) bool {
 }
 
 var (
-	secretHeading = lazily(`(?i)^(?:[\pL_-]+[ _]){0,2}(?:(` + passwordNames + `|pwd|pass|密码)|` + keyNames + `)$`)
-	tableRule     = lazily(`^[\s|:+-]*-[\s|:+-]*$`)
+	secretHeading = text.Lazy(`(?i)^(?:[\pL_-]+[ _]){0,2}(?:(` + passwordNames + `|pwd|pass|密码)|` + keyNames + `)$`)
+	tableRule     = text.Lazy(`^[\s|:+-]*-[\s|:+-]*$`)
 )
 
 // inTables finds the cells below a heading that names a secret, and the cell beside one that does.

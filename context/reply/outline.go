@@ -214,8 +214,8 @@ func undecorated(written string) string {
 }
 
 var (
-	tag          = lazily(`</?\w[^<>]*>`)
-	abbreviation = lazily(`(?:\b(?:e\.g|i\.e|vs)|^\w)\. $`)
+	tag          = text.Lazy(`</?\w[^<>]*>`)
+	abbreviation = text.Lazy(`(?:\b(?:e\.g|i\.e|vs)|^\w)\. $`)
 )
 
 // Split returns the sentences of one line. It never ends one inside code or a short aside.

@@ -1,22 +1,16 @@
 package reply
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"predict-lsp/context/text"
 )
 
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	aside      = lazily(`\s+\([^()]*\)|（[^（）]*）`)
-	clauseMark = lazily(`\s[—–-]+\s|—|[;；：，]|[:,]\s`)
-	titleMark  = lazily(`\s[—–←-]+\s|—|[;；：]|:\s`)
+	aside      = text.Lazy(`\s+\([^()]*\)|（[^（）]*）`)
+	clauseMark = text.Lazy(`\s[—–-]+\s|—|[;；：，]|[:,]\s`)
+	titleMark  = text.Lazy(`\s[—–←-]+\s|—|[;；：]|:\s`)
 )
 
 // TrimStop removes the punctuation that ends a sentence.

@@ -33,8 +33,8 @@ type entry struct {
 
 var (
 	optionWords = text.NewList("reply.option")
-	bareLabel   = lazily(`^(?:[(（]?([A-Ha-h]|\d{1,2})[)）]|([A-Ha-h]|\d{1,2})(?:\. |[、．])|([A-H])(?:[:：]| [—–-] ))[:：.]? ?`)
-	namedLabel  = lazily(`^ ?#?([A-Ha-h1-9一二三四五])(?: ?([(（][^()（）]*[)）]))? ?(?:[:：.)）、—–]|- |$) ?`)
+	bareLabel   = text.Lazy(`^(?:[(（]?([A-Ha-h]|\d{1,2})[)）]|([A-Ha-h]|\d{1,2})(?:\. |[、．])|([A-H])(?:[:：]| [—–-] ))[:：.]? ?`)
+	namedLabel  = text.Lazy(`^ ?#?([A-Ha-h1-9一二三四五])(?: ?([(（][^()（）]*[)）]))? ?(?:[:：.)）、—–]|- |$) ?`)
 )
 
 // cutLabel splits "B) Use a queue" and "Option 2: use a queue". Any other line is all rest.

@@ -11,7 +11,7 @@ var (
 	orWords     = text.NewList("reply.or")
 	prefers     = text.NewList("reply.prefers")
 	auxiliaries = text.NewList("reply.auxiliary")
-	inlineLabel = lazily(`(?:^|[ :：，、])[(（]?([a-dA-D1-4])[)）] ?`)
+	inlineLabel = text.Lazy(`(?:^|[ :：，、])[(（]?([a-dA-D1-4])[)）] ?`)
 )
 
 const longestSide = 8 // words, of one that is not an action

@@ -18,9 +18,9 @@ var (
 	faultsLead  = text.NewList("reply.faults")
 	errandWords = text.NewList("reply.errand")
 
-	quoted       = lazily("[\"“«「『„`]([\\pL][\\pL\\d ,'-]{0,29})[\"”»」』“`]|(?:^| )['‘]([\\pL][\\pL\\d ,-]{0,29})['’]")
-	slashCommand = lazily("(?:`|^|[ (])(/[a-z][a-z0-9:_-]+)(?:( [^`<>\\[\\]]{1,40})?`|[ .,)]|$)")
-	phaseNumber  = lazily(`^ ?#?(\d+(?:\.\d+)?[A-Za-z]?)(?:$|[^\w%])`)
+	quoted       = text.Lazy("[\"“«「『„`]([\\pL][\\pL\\d ,'-]{0,29})[\"”»」』“`]|(?:^| )['‘]([\\pL][\\pL\\d ,-]{0,29})['’]")
+	slashCommand = text.Lazy("(?:`|^|[ (])(/[a-z][a-z0-9:_-]+)(?:( [^`<>\\[\\]]{1,40})?`|[ .,)]|$)")
+	phaseNumber  = text.Lazy(`^ ?#?(\d+(?:\.\d+)?[A-Za-z]?)(?:$|[^\w%])`)
 )
 
 const mostListed = 6

@@ -33,7 +33,7 @@ type stage struct {
 
 func newStage(chore Chores, name, signs, command string) stage {
 	const starts = `(?:^|[;&|(\n] *)(?:\w+=\S* +)*`
-	return stage{chore, name, text.NewList("reply.done_" + name), text.NewList("reply.pending_" + name), strings.Split(signs, "|"), lazily(starts + `(?:` + command + `)(?:$|[\s;&|)])`)}
+	return stage{chore, name, text.NewList("reply.done_" + name), text.NewList("reply.pending_" + name), strings.Split(signs, "|"), text.Lazy(starts + `(?:` + command + `)(?:$|[\s;&|)])`)}
 }
 
 const git = `git(?: -[Cc] \S+)* `
@@ -96,9 +96,9 @@ var (
 	underWay     = text.NewList("reply.under_way")
 	stoppedWords = text.NewList("reply.stopped")
 
-	errorLine   = lazily(`^(?:E\s+)?(?:[\w.]*(?:Error|Exception): \S|panic: |error(?:\[\w+\]| TS\d+)?: |--- FAIL: |FAILED \S|[\w./-]+:\d+:\d+: )`)
-	statusLine  = lazily(`^(?:[MAD]{1,2}|modified:) +\S+\.\w+$`)
-	pullAddress = lazily(`/(?:pull|merge_requests)/\d`)
+	errorLine   = text.Lazy(`^(?:E\s+)?(?:[\w.]*(?:Error|Exception): \S|panic: |error(?:\[\w+\]| TS\d+)?: |--- FAIL: |FAILED \S|[\w./-]+:\d+:\d+: )`)
+	statusLine  = text.Lazy(`^(?:[MAD]{1,2}|modified:) +\S+\.\w+$`)
+	pullAddress = text.Lazy(`/(?:pull|merge_requests)/\d`)
 )
 
 func (r *reader) readWork() {

@@ -1,7 +1,6 @@
 package text
 
 import (
-	"slices"
 	"strings"
 	"sync"
 )
@@ -11,27 +10,33 @@ import (
 // Commas and line breaks separate its entries. An entry is words within one clause, where a|b is either word,
 // a final * is any ending, _ is a gap, and ^ and $ are the start and end of the clause. A line that starts with "# " is a comment.
 type List struct {
-	name     string
-	index    func() *index
+	name      string      // in the languages' files,
+	languages []*Language // or in some of them;
+	written   string      // or else its entries
+
+	indexing sync.Once
+	indexed  *index
 	narrowed sync.Map // the bits of some languages to their *List
 }
 
 // NewList returns the entries that all languages have under a name such as "guard.warning". They are read at first use.
-func NewList(name string) *List { return newList(name, Languages) }
+func NewList(name string) *List { return &List{name: name} }
 
 // ListOf returns a list that belongs to no language, such as one of commands.
-func ListOf(entries string) *List {
-	return &List{index: sync.OnceValue(func() *index { return indexOf(entriesOf(entries)) })}
-}
+func ListOf(entries string) *List { return &List{written: entries} }
 
-func newList(name string, languages func() []*Language) *List {
-	return &List{name: name, index: sync.OnceValue(func() *index {
-		var entries []string
-		for _, language := range languages() {
-			entries = append(entries, language.Entries(name)...)
+func (l *List) index() *index {
+	l.indexing.Do(func() {
+		entries, languages := entriesOf(l.written), l.languages
+		if languages == nil {
+			languages = Languages()
 		}
-		return indexOf(entries)
-	})}
+		for _, language := range languages {
+			entries = append(entries, language.Entries(l.name)...)
+		}
+		l.indexed = indexOf(entries)
+	})
+	return l.indexed
 }
 
 // Of returns the part of a list from NewList that is in the given languages.
@@ -42,8 +47,7 @@ func (l *List) Of(languages ...*Language) *List {
 	}
 	narrowed, ok := l.narrowed.Load(bits)
 	if !ok {
-		kept := slices.Clone(languages)
-		narrowed, _ = l.narrowed.LoadOrStore(bits, newList(l.name, func() []*Language { return kept }))
+		narrowed, _ = l.narrowed.LoadOrStore(bits, &List{name: l.name, languages: append([]*Language{}, languages...)})
 	}
 	return narrowed.(*List)
 }

@@ -3,19 +3,15 @@ package text
 import (
 	"iter"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 )
 
 const longestPath = 300
 
-var position = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?::L?\d+(?:[:-]L?\d+)*|#L?\d+(?:-L?\d+)?|::[\w:]+)$`)
-})
+var position = Lazy(`(?::L?\d+(?:[:-]L?\d+)*|#L?\d+(?:-L?\d+)?|::[\w:]+)$`)
 
 // Paths returns the words of s that look like paths, in order and each once, without quotes, mention syntax
 // (@path, #file:path) or a line number. Globs are kept. URLs, and pairs such as and/or, are not paths.

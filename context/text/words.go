@@ -15,7 +15,7 @@ type Word struct {
 }
 
 // Words returns the words of s.
-func Words(s string) []Word { return AppendWords(make([]Word, 0, len(s)/6+2), s) }
+func Words(s string) []Word { return AppendWords(make([]Word, 0, strings.Count(s, " ")+2), s) }
 
 // AppendWords appends the words of s to words.
 func AppendWords(words []Word, s string) []Word {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"predict-lsp/context/chat"
+	"predict-lsp/context/text"
 )
 
 const hostClaude = "claude-code"
@@ -30,14 +30,14 @@ var claudeFormat = Format{
 	logs:        []string{"*/*.jsonl"},
 	notLogs:     []string{"agent-*"},
 	plugins:     func() []string { return []string{inFolder(claudeHome(), "plugins", "installed_plugins.json")} },
-	promptFile:  func(path string) bool { return claudePromptName.MatchString(filepath.Base(path)) },
+	promptFile:  func(path string) bool { return claudePromptName().MatchString(filepath.Base(path)) },
 	promptStart: claudePromptStart,
 	current:     func(s search) string { return s.registered(inFolder(claudeHome(), "sessions")) },
 }
 
 func claudeHome() string { return agentHome("CLAUDE_CONFIG_DIR", ".claude") }
 
-var claudePromptName = regexp.MustCompile(`^claude-prompt-[[:xdigit:]-]+\.md$`)
+var claudePromptName = text.Lazy(`^claude-prompt-[[:xdigit:]-]+\.md$`)
 
 var claudeTools = tools{
 	"Edit": {edits, "file_path"}, "MultiEdit": {edits, "file_path"}, "Write": {edits, "file_path"}, "NotebookEdit": {edits, "notebook_path"},

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"predict-lsp/context/chat"
+	"predict-lsp/context/text"
 	"predict-lsp/internal/project"
 )
 
@@ -215,13 +215,13 @@ func codexTyped(text string) string {
 	if !hasAnyPrefix(text, "# ", "## My request", "<in-app-browser-context") {
 		return text
 	}
-	if headings := codexRequest.FindAllStringIndex(text, -1); headings != nil {
+	if headings := codexRequest().FindAllStringIndex(text, -1); headings != nil {
 		return codexTyped(text[headings[len(headings)-1][1]:])
 	}
 	return withoutElements(text, "in-app-browser-context")
 }
 
-var codexRequest = regexp.MustCompile(`## My request( for Codex)?:`)
+var codexRequest = text.Lazy(`## My request( for Codex)?:`)
 
 func (r *codexReader) message(out *builder, line, text, phase string) {
 	out.say(text, timeOf(gjson.Get(line, "timestamp")))
@@ -242,7 +242,7 @@ func (r *codexReader) item(out *builder, line string) {
 		readCodexCall(out, line)
 	case "custom_tool_call_output", "function_call_output":
 		if call := payload(line, "call_id").Str; out.hasEdit(call) || out.runOf(call) != nil {
-			if head, _, _ := strings.Cut(payload(line, "output").Str, "\nOutput:"); codexFailure.MatchString(head) {
+			if head, _, _ := strings.Cut(payload(line, "output").Str, "\nOutput:"); codexFailure().MatchString(head) {
 				out.failed(call)
 			}
 		}

@@ -2,9 +2,10 @@ package transcript
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"predict-lsp/context/text"
 
 	"github.com/tidwall/gjson"
 )
@@ -35,7 +36,7 @@ func codexCommandLine(command gjson.Result) string {
 }
 
 // codexFailure matches the head of a tool's output when the tool failed.
-var codexFailure = regexp.MustCompile(`^(apply_patch verification failed|patch rejected|exec command rejected|Exit code: -?[1-9]|(.*\n){0,4}Process exited with code -?[1-9])`)
+var codexFailure = text.Lazy(`^(apply_patch verification failed|patch rejected|exec command rejected|Exit code: -?[1-9]|(.*\n){0,4}Process exited with code -?[1-9])`)
 
 func readCodexCall(out *builder, line string) {
 	call, arguments := payload(line, "call_id").Str, gjson.Parse(payload(line, "arguments").Str)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"predict-lsp/context/chat"
+	"predict-lsp/context/text"
 )
 
 const hostGemini = "gemini-cli"
@@ -218,9 +218,9 @@ func geminiTyped(text string) step {
 	return step{is: typedPrompt, text: clean(text)}
 }
 
-var badExit = regexp.MustCompile(`\\nExit Code: -?[1-9]\d*\\n(Signal|Process Group|Background|</untrusted)`)
+var badExit = text.Lazy(`\\nExit Code: -?[1-9]\d*\\n(Signal|Process Group|Background|</untrusted)`)
 
 // exitedBadly reads the result of a shell command, whose status says only that it ran.
 func exitedBadly(result gjson.Result) bool {
-	return badExit.MatchString(result.Raw[max(0, len(result.Raw)-400):])
+	return badExit().MatchString(result.Raw[max(0, len(result.Raw)-400):])
 }

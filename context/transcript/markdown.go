@@ -1,8 +1,9 @@
 package transcript
 
 import (
-	"regexp"
 	"strings"
+
+	"predict-lsp/context/text"
 )
 
 // CodeCompanion and CopilotChat write Markdown with headings of their own.
@@ -107,13 +108,13 @@ func (d *dialect) withoutOwnHeadings(sections []section) []section {
 }
 
 // settingLine matches a line of YAML or of mail headers, where "user:" is a key.
-var settingLine = regexp.MustCompile(`(?m)^[ \t]*[\w-]+:( |\r?$)`)
+var settingLine = text.Lazy(`(?m)^[ \t]*[\w-]+:( |\r?$)`)
 
 // readsAsChat tells a plain Markdown chat from a README, a script or a settings file that happens to hold a marker.
 func readsAsChat(text string, before preamble, sections []section) bool {
 	first := sections[0]
 	firstBody := first.body(text)
-	if first.family == labels && hasAnyPrefix(strings.TrimLeft(firstBody, " \r"), "\n ", "\n\t") && settingLine.MatchString(firstBody) {
+	if first.family == labels && hasAnyPrefix(strings.TrimLeft(firstBody, " \r"), "\n ", "\n\t") && settingLine().MatchString(firstBody) {
 		return false
 	}
 	changes := 0
@@ -135,7 +136,7 @@ func readsAsChat(text string, before preamble, sections []section) bool {
 		return false
 	case first.family == labels:
 		_, below, _ := strings.Cut(firstBody, "\n")
-		return !settingLine.MatchString(below)
+		return !settingLine().MatchString(below)
 	default:
 		return !hasSiblingHeading(firstBody, first.level)
 	}

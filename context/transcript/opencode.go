@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"predict-lsp/context/chat"
+	"predict-lsp/context/text"
 	"predict-lsp/internal/project"
 )
 
@@ -32,12 +32,12 @@ var openCodeFormat = Format{
 	},
 	logs: []string{"opencode*.db"},
 	promptFile: func(path string) bool {
-		return openCodePromptName.MatchString(filepath.Base(path)) &&
+		return openCodePromptName().MatchString(filepath.Base(path)) &&
 			(project.Inside(project.Real(os.TempDir()), project.Real(path)) || project.Inside(project.Real("/tmp"), project.Real(path)))
 	},
 }
 
-var openCodePromptName = regexp.MustCompile(`^\d{13}\.md$`) // the time in milliseconds
+var openCodePromptName = text.Lazy(`^\d{13}\.md$`) // the time in milliseconds
 
 var openCodeTools = tools{
 	"edit": {edits, "filePath"}, "multiedit": {edits, "filePath"}, "write": {edits, "filePath"}, "apply_patch": {patches, "patchText"},

@@ -4,12 +4,12 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 	"unicode"
 
 	"predict-lsp/context/chat"
+	"predict-lsp/context/text"
 )
 
 const specStory family = "specstory"
@@ -56,13 +56,13 @@ func specStoryMarker(line string) marker {
 }
 
 var (
-	specStoryComment = regexp.MustCompile(`<!-- (.+?) Session (\S+)`)
-	specStoryStamp   = regexp.MustCompile(`\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d)?(Z|[+-]\d\d:?\d\d)?`)
+	specStoryComment = text.Lazy(`<!-- (.+?) Session (\S+)`)
+	specStoryStamp   = text.Lazy(`\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d)?(Z|[+-]\d\d:?\d\d)?`)
 )
 
 // specStorySession reads the comment that names the tool and its session.
 func specStorySession(preamble string) (host, id string) {
-	found := specStoryComment.FindStringSubmatch(preamble)
+	found := specStoryComment().FindStringSubmatch(preamble)
 	if found == nil {
 		return "", ""
 	}
@@ -87,7 +87,7 @@ func beginSpecStory(out *builder, text string, sections []section) {
 	host, id := specStorySession(preamble)
 	if id == "" {
 		opening := strings.Join(strings.Fields(withoutRules(withUnixLines(sections[0].body(text)))), " ")
-		sum := sha256.Sum256([]byte(specStoryStamp.FindString(preamble) + opening))
+		sum := sha256.Sum256([]byte(specStoryStamp().FindString(preamble) + opening))
 		id = fmt.Sprintf("specstory-%x", sum[:8])
 	}
 	out.begin(Origin{Format: string(specStory), Host: host}, id)
@@ -95,7 +95,7 @@ func beginSpecStory(out *builder, text string, sections []section) {
 
 func specStoryTime(head string) time.Time {
 	const zone = 2
-	if found := specStoryStamp.FindStringSubmatch(head); found != nil && found[zone] != "" {
+	if found := specStoryStamp().FindStringSubmatch(head); found != nil && found[zone] != "" {
 		return parseTime(found[0])
 	}
 	return noTime

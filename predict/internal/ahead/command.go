@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"predict-lsp/context/text"
+
 	"github.com/google/shlex"
 )
 
@@ -38,20 +40,20 @@ var commands = map[string]command{
 }
 
 // quoted matches the parts of a command line in which a shell's operators are only text.
-var quoted = regexp.MustCompile(`'[^']*'|"(?:[^"\\]|\\.)*"|\\.`)
+var quoted = text.Lazy(`'[^']*'|"(?:[^"\\]|\\.)*"|\\.`)
 
 // keptBackslashes makes shlex read "\s" as a shell does, with its backslash.
 var keptBackslashes = strings.NewReplacer(`\\`, `\\`, `\"`, `\"`, `\`, `\\`)
 
 // run carries out a command line. There is no shell, so anything that needs one is forbidden.
 func (t *tree) run(ctx context.Context, line string) (string, error) {
-	words, err := shlex.Split(quoted.ReplaceAllStringFunc(line, func(part string) string {
+	words, err := shlex.Split(quoted().ReplaceAllStringFunc(line, func(part string) string {
 		if part[0] == '"' {
 			return keptBackslashes.Replace(part)
 		}
 		return part
 	}))
-	if err != nil || len(words) == 0 || strings.ContainsAny(quoted.ReplaceAllString(strings.TrimSpace(line), ""), "|&;<>`$()\n") {
+	if err != nil || len(words) == 0 || strings.ContainsAny(quoted().ReplaceAllString(strings.TrimSpace(line), ""), "|&;<>`$()\n") {
 		return "", forbidden(line)
 	}
 	program, allowed := commands[words[0]]

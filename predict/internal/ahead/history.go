@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"predict-lsp/context/text"
 	"predict-lsp/internal/git"
 )
 
@@ -92,7 +92,7 @@ func gitPatch(name string) func(context.Context, *tree, arguments) (string, erro
 		}
 		out, err := t.withoutPrivateFiles(ctx, repo, line, paths)
 		// A patch shows any slice of a file, so what merely looks random goes too, and so does the line that heads each hunk.
-		out = t.pass.Said(hunkHeading.ReplaceAllString(shorten(out, longestPatch), "$1")).String()
+		out = t.pass.Said(hunkHeading().ReplaceAllString(shorten(out, longestPatch), "$1")).String()
 		if name == "diff" && len(t.drafted) > 0 {
 			out += "\nYour own edits, on top of that:\n" + unified(t.drafted)
 		}
@@ -114,7 +114,7 @@ func namesCommits(ctx context.Context, repo *git.Repo, word string) bool {
 	return len(ends) > 0
 }
 
-var hunkHeading = regexp.MustCompile(`(?m)^(@@+ [-+0-9, ]+ @@+) .*$`)
+var hunkHeading = text.Lazy(`(?m)^(@@+ [-+0-9, ]+ @@+) .*$`)
 
 // withoutPrivateFiles runs a command on only those of its files that the model may read, so that no other is even named.
 func (t *tree) withoutPrivateFiles(ctx context.Context, repo *git.Repo, line, paths []string) (string, error) {

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"predict-lsp/context/reply"
+	"predict-lsp/context/text"
 )
 
 const (
@@ -31,7 +32,7 @@ type Answer struct {
 	Starters  []Item   `json:"-"` // kept in the pool
 }
 
-var jsonStart = lazily(`\{\s*"|\[\s*[{"]`)
+var jsonStart = text.Lazy(`\{\s*"|\[\s*[{"]`)
 
 // Parse reads what it can of an answer, which may be fenced, wrapped in prose, cut off or loosely typed.
 func Parse(text string) Answer {

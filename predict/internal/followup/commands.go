@@ -4,6 +4,8 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+
+	"predict-lsp/context/text"
 )
 
 // Commands are the /commands, @participants and $skills that exist. The zero value has none.
@@ -84,7 +86,7 @@ func (c Commands) spelling(name string) string {
 	return ""
 }
 
-var commandAtStart = lazily(`^([/@$][\p{Latin}\p{Cyrillic}](?:[\p{Latin}\p{Cyrillic}\w:-]*[\p{Latin}\p{Cyrillic}\w])?)(?:[,:，：]?(?:\s+|$)|[，：]|([\p{Han}\p{Hiragana}\p{Katakana}]))`)
+var commandAtStart = text.Lazy(`^([/@$][\p{Latin}\p{Cyrillic}](?:[\p{Latin}\p{Cyrillic}\w:-]*[\p{Latin}\p{Cyrillic}\w])?)(?:[,:，：]?(?:\s+|$)|[，：]|([\p{Han}\p{Hiragana}\p{Katakana}]))`)
 
 // leadingCommand splits text after the command that leads it. A path, an @file.go and a $VARIABLE are none.
 func leadingCommand(text string) (name, rest string) {

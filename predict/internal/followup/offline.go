@@ -110,7 +110,7 @@ func (o Offline) quoting(phrase, category, stretch string) []Item {
 }
 
 // notWork matches what tools write: lock files, logs, plans and the chats themselves.
-var notWork = lazily(`(?i)(?:\.lock|-lock\.\w+|\.sum|\.log|\.min\.\w+|\.DS_Store|(?:^|[/._-])chats?(?:[._-]history)?\.(?:md|jsonl?|txt))$|` +
+var notWork = text.Lazy(`(?i)(?:\.lock|-lock\.\w+|\.sum|\.log|\.min\.\w+|\.DS_Store|(?:^|[/._-])chats?(?:[._-]history)?\.(?:md|jsonl?|txt))$|` +
 	`(?:^|/)(?:\.claude/(?:plans|projects)/|\.specstory/|\.aider\.)`)
 
 // isWork reports whether a change is part of what the person is working on.

@@ -1,18 +1,12 @@
 package followup
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"predict-lsp/context/reply"
 	"predict-lsp/context/text"
 )
-
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // firstWords cuts s after n words.
 func firstWords(s string, n int) string {

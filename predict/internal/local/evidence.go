@@ -201,7 +201,7 @@ func when(holds bool) float32 {
 func (g *gatherer) fromHistory(h *history, initial rune) {
 	v := g.view
 	h.stream.search(g.at.keys, initial, 1, func(at, matched int) {
-		place := &h.stream.places[at]
+		place := h.stream.place(at)
 		s := &h.prompts[place.text.at()]
 		t := token{place.in(s.text), h.stream.keys[at], place.spaced}
 		if !belongs(s.project, v.project) && !g.isCommon(t.key) && !g.fits(&h.habits[s.habit], v.project) {
@@ -220,7 +220,7 @@ func (g *gatherer) fromHistory(h *history, initial rune) {
 
 func (g *gatherer) fromReading(source int, r *reading, initial rune) {
 	r.stream.search(g.at.keys, initial, 1, func(at, matched int) {
-		place := &r.stream.places[at]
+		place := r.stream.place(at)
 		t := token{place.in(r.texts[place.text.at()]), r.stream.keys[at], place.spaced}
 		age := len(r.texts) - 1 - place.text.at()
 		g.count(source, t, spellingSeen, matched, fade(age, 2), when(age == 0))
@@ -256,7 +256,7 @@ func (g *gatherer) fromPrior(initial rune) {
 	for n := 1; n <= 2; n++ {
 		room := priorSuccessors
 		for at := g.Prior.run(keys[len(keys)-n:]...).longer; at != 0 && room > 0; at = g.Prior.runs[at].rival {
-			if next := &g.Prior.runs[at]; mayStart(next.text, initial) && g.entry(next.token, spellingPrior+n) != nil {
+			if next := g.Prior.last(at); mayStart(next.text, initial) && g.entry(next, spellingPrior+n) != nil {
 				room--
 			}
 		}
@@ -271,8 +271,8 @@ func mayStart(word string, initial rune) bool {
 // fromLexicons offers the words that start with the prefix, whatever came before.
 func (g *gatherer) fromLexicons() {
 	prefix := g.at.prefix
-	for _, at := range g.Prior.byPrefix[keyOf(prefix)] {
-		g.entry(g.Prior.runs[at].token, spellingPrior)
+	for _, at := range g.Prior.starting(prefix) {
+		g.entry(g.Prior.last(at), spellingPrior)
 	}
 	for _, h := range g.histories(g.view) {
 		g.fromLexicon(&h.lexicon, spellingOwn)

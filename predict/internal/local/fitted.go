@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -64,8 +65,9 @@ func FormatRuns(runs []Run) string {
 // ParseRuns reads what FormatRuns wrote.
 func ParseRuns(text string) (runs []Run, err error) {
 	runs = make([]Run, 0, strings.Count(text, "\n"))
+	var fields []string
 	for line := range strings.Lines(text) {
-		fields := strings.Split(strings.TrimSpace(line), "\t")
+		fields = slices.AppendSeq(fields[:0], strings.SplitSeq(strings.TrimSpace(line), "\t"))
 		if len(fields) != 4 {
 			return nil, fmt.Errorf("row %q does not have 4 fields", line)
 		}

@@ -106,11 +106,6 @@ func (h *history) add(prompts []candidate.Prompt) {
 		h.prompts = append([]sent(nil), h.prompts[len(h.prompts)-keptIndexed:]...)
 		h.stream, h.lexicon, indexed = newStream(len(h.stream.heads)), lexicon{}, 0
 	}
-	bytes := 0
-	for _, s := range h.prompts[indexed:] {
-		bytes += len(s.text)
-	}
-	h.stream.reserve(len(h.prompts)-indexed, bytes)
 	for i := indexed; i < len(h.prompts); i++ {
 		h.index(i)
 	}

@@ -19,14 +19,17 @@ type Run struct {
 // A Prior is what people in general write, which is all there is to go on the first day.
 type Prior struct {
 	runs     []priorRun // commonest first
+	tokens   []token    // that they end in
 	byRun    table      // by the hash of a run's keys, last first
-	byPrefix map[key][]int32
+	byPrefix table      // to a place in shelves
+	shelves  []int32    // for each start of a word, how many runs follow, and those
 	total    float32
 }
 
+// A priorRun holds no pointer, so the garbage collector passes over them all.
 type priorRun struct {
-	token                           // its last
 	weight, repositories, inReplies float32
+	last                            int32 // in tokens
 	longer, rival                   int32 // its commonest run of one more token, and the next commonest beside itself; 0 for none
 }
 
@@ -42,27 +45,36 @@ func runKey(keys ...key) key {
 
 // NewPrior indexes runs.
 func NewPrior(runs []Run) *Prior {
-	p := &Prior{runs: make([]priorRun, 1+len(runs)), byPrefix: map[key][]int32{}} // so that no run has the index 0
+	p := &Prior{runs: make([]priorRun, 1+len(runs))} // so that no run has the index 0
 	commonest := make([]int, len(runs))
 	for i := range commonest {
 		commonest[i] = i
 	}
 	slices.SortFunc(commonest, func(a, b int) int { return cmp.Or(cmp.Compare(runs[b].Weight, runs[a].Weight), a-b) })
-	parents := make([]key, len(p.runs))
+	parents, tokens, shelves := make([]key, len(p.runs)), map[token]int32{}, map[key][]int32{}
 	var keys []key
 	for i, at := range commonest {
 		run, index := runs[at], int32(i+1)
-		entry := &p.runs[index]
-		*entry = priorRun{weight: run.Weight, repositories: float32(run.Repositories), inReplies: run.InReplies}
+		var last token
 		keys = keys[:0]
-		eachToken(run.Text, func(t token, _ int) { keys, entry.token = append(keys, t.key), t })
+		eachToken(run.Text, func(t token, _ int) { keys, last = append(keys, t.key), t })
+		known, ok := tokens[last]
+		if !ok {
+			known = int32(len(p.tokens))
+			tokens[last], p.tokens = known, append(p.tokens, last)
+		}
+		p.runs[index] = priorRun{weight: run.Weight, repositories: float32(run.Repositories), inReplies: run.InReplies, last: known}
 		p.byRun.put(runKey(keys...), index)
 		if len(keys) > 1 {
 			parents[index] = runKey(keys[:len(keys)-1]...)
 			continue
 		}
 		p.total += run.Weight
-		p.file(index)
+		shelve(shelves, last.text, index)
+	}
+	for start, shelf := range shelves {
+		p.byPrefix.put(start, int32(len(p.shelves)))
+		p.shelves = append(append(p.shelves, int32(len(shelf))), shelf...)
 	}
 	for index, parent := range slices.Backward(parents) {
 		if shorter, ok := p.byRun.find(parent); ok {
@@ -72,18 +84,27 @@ func NewPrior(runs []Run) *Prior {
 	return p
 }
 
-func (p *Prior) file(index int32) {
-	word := &p.runs[index]
-	if !isWord(word.text) {
+func shelve(shelves map[key][]int32, word string, run int32) {
+	if !isWord(word) {
 		return
 	}
 	hash := key(hashStart)
-	for _, r := range word.text {
-		if hash = (hash ^ key(text.Lower(r))) * hashPrime; len(p.byPrefix[hash]) < wordsByPrefix {
-			p.byPrefix[hash] = append(p.byPrefix[hash], index)
+	for _, r := range word {
+		if hash = (hash ^ key(text.Lower(r))) * hashPrime; len(shelves[hash]) < wordsByPrefix {
+			shelves[hash] = append(shelves[hash], run)
 		}
 	}
 }
+
+// starting returns the commonest runs of one word that start with prefix.
+func (p *Prior) starting(prefix string) []int32 {
+	if at, ok := p.byPrefix.find(keyOf(prefix)); ok {
+		return p.shelves[at+1:][:p.shelves[at]]
+	}
+	return nil
+}
+
+func (p *Prior) last(run int32) token { return p.tokens[p.runs[run].last] }
 
 var unknownRun priorRun
 

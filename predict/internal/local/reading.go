@@ -72,11 +72,6 @@ func abridged(written string) string {
 }
 
 func (r *reading) add(texts []string) {
-	bytes := 0
-	for _, text := range texts {
-		bytes += len(text)
-	}
-	r.stream.reserve(len(texts), bytes)
 	for _, text := range texts {
 		r.index(text)
 	}

@@ -87,7 +87,8 @@ type lexicon struct {
 	byKey    table
 	byPrefix prefixIndex
 	total    int32
-	unfiled  []int32 // the words used since file was last called
+	unfiled  []int32 // the words used since file was last called,
+	filedAt  int32   // which was at this total
 }
 
 type word struct {
@@ -97,7 +98,6 @@ type word struct {
 	texts   int32 // how many texts hold it
 	inText  int32 // the last of them
 	last    int32 // the lexicon's total when it was last used
-	unfiled bool
 	project label // the only project that used it, or anyProject
 }
 
@@ -120,20 +120,19 @@ func (l *lexicon) add(t token, startsSentence bool, text int, project label) {
 	if w.project != project {
 		w.project = anyProject
 	}
-	w.count, w.last = w.count+1, l.total
-	if !w.unfiled && isWord(t.text) {
-		w.unfiled, l.unfiled = true, append(l.unfiled, at)
+	if w.last <= l.filedAt && isWord(t.text) {
+		l.unfiled = append(l.unfiled, at)
 	}
+	w.count, w.last = w.count+1, l.total
 }
 
 // file makes the words added so far findable by prefix. Each is filed once for a whole batch, since that is the slow part.
 func (l *lexicon) file() {
 	slices.SortFunc(l.unfiled, func(a, b int32) int { return int(l.words[a].last - l.words[b].last) })
 	for _, at := range l.unfiled {
-		l.words[at].unfiled = false
 		l.byPrefix.touch(l.words[at].text, at)
 	}
-	l.unfiled = nil
+	l.unfiled, l.filedAt = nil, l.total
 }
 
 func (l *lexicon) find(k key) *word {

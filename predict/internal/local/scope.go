@@ -57,7 +57,7 @@ func (m *Model) isEveryday(word key) bool {
 }
 
 func (m *Model) startsEveryday(prefix string) bool {
-	return slices.ContainsFunc(m.Prior.byPrefix[keyOf(prefix)], func(at int32) bool { return m.isEveryday(m.Prior.runs[at].key) })
+	return slices.ContainsFunc(m.Prior.starting(prefix), func(at int32) bool { return m.isEveryday(m.Prior.last(at).key) })
 }
 
 // isCommon reports whether a word is so frequent that it gives nothing away about the prompt it came from.

@@ -38,7 +38,7 @@ func (g *gatherer) slippedLeads(typed, finished string, keys []key) (leads []lea
 		}
 		// A prompt is found by the words after the slip, or until there are any, by the letters before it.
 		h.stream.search(keys, 0, min(max(1, tokens-fewWords), contextSize), func(at, _ int) {
-			s := &h.prompts[h.stream.places[at].text.at()]
+			s := &h.prompts[h.stream.place(at).text.at()]
 			if behind := at - int(s.start) - tokens; -slips <= behind && behind <= slips {
 				try(s.habit)
 			}

@@ -1,17 +1,15 @@
 package local
 
 import (
-	"slices"
-
 	"predict-lsp/context/text"
 )
 
 // A stream holds texts as one run of tokens, and finds the latest places where a context occurred.
 // Like a compressor's match finder, it links each place to the previous one with the same hashed context.
 type stream struct {
-	keys   []key // apart from places, since matching reads only these
-	places []place
-	heads  []int32 // by hashed context, the latest place
+	keys   []key     // apart from places, since matching reads only these
+	places [][]place // in pages, so that growing neither copies them nor leaves room unused
+	heads  []int32   // by hashed context, the latest place
 }
 
 // A place is packed, as places are most of the model's memory.
@@ -46,14 +44,19 @@ const (
 )
 
 func newStream(slots int) stream {
-	return stream{keys: make([]key, contextSize), places: make([]place, contextSize), heads: make([]int32, slots)}
+	return stream{keys: make([]key, contextSize), places: [][]place{make([]place, contextSize)}, heads: make([]int32, slots)}
 }
 
-// reserve makes room for about as many tokens as texts of that total size hold, so that a large batch is not copied as it grows.
-func (s *stream) reserve(texts, bytes int) {
-	const bytesPerToken = 4
-	room := texts*contextSize + bytes/bytesPerToken
-	s.keys, s.places = slices.Grow(s.keys, room), slices.Grow(s.places, room)
+const pageSize = 1 << 10
+
+func (s *stream) place(at int) *place { return &s.places[at/pageSize][at%pageSize] }
+
+func (s *stream) append(k key, p place) {
+	if len(s.keys)%pageSize == 0 {
+		s.places = append(s.places, make([]place, 0, pageSize))
+	}
+	page := &s.places[len(s.places)-1]
+	s.keys, *page = append(s.keys, k), append(*page, p)
 }
 
 // slots hashes a context of at least contextSize keys for every chain.
@@ -80,14 +83,14 @@ func (s *stream) add(t token, owner, offset int) {
 			p.earlier[chain], s.heads[slot] = linkTo(s.heads[slot]), int32(len(s.keys))
 		}
 	}
-	s.keys, s.places = append(s.keys, t.key), append(s.places, p)
+	s.append(t.key, p)
 }
 
 // endText adds the edge that follows a text, and pads it so that every text starts in the same context.
 func (s *stream) endText(text int) {
 	s.add(token{key: edge}, text, 0)
 	for range contextSize - 1 {
-		s.keys, s.places = append(s.keys, edge), append(s.places, place{text: linkTo(int32(text))})
+		s.append(edge, place{text: linkTo(int32(text))})
 	}
 }
 
@@ -120,7 +123,7 @@ func (s *stream) search(context []key, initial rune, fewest int, visit func(at, 
 			if matched >= least[i] && !seen {
 				visit(at, matched)
 			}
-			at = s.places[at].earlier[chain].at()
+			at = s.place(at).earlier[chain].at()
 		}
 		reached[i] = at
 	}

@@ -2,12 +2,11 @@ package model
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
+	"predict-lsp/context/text"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/guard"
 )
@@ -23,16 +22,12 @@ const (
 // mostLines is generous, so that good candidates outlast a preamble or bad ones before them.
 const mostLines = 12
 
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	codeFence  = lazily("^\\s*```([^`\\s]*)\\s*$")
-	listMarker = lazily(`^(?:[-*•–>]\s+|\(?\d{1,2}[.):]\s+|\d{1,2}[、．]\s*)`)
-	label      = lazily(`(?i)^[*_]*(?:user|human|me|output|(?:(?:the|next|likely|predicted|suggested|user|user's) )*` +
+	codeFence  = text.Lazy("^\\s*```([^`\\s]*)\\s*$")
+	listMarker = text.Lazy(`^(?:[-*•–>]\s+|\(?\d{1,2}[.):]\s+|\d{1,2}[、．]\s*)`)
+	label      = text.Lazy(`(?i)^[*_]*(?:user|human|me|output|(?:(?:the|next|likely|predicted|suggested|user|user's) )*` +
 		`(?:prompt|message|suggestion|prediction|candidate|guess|answer)|用户|建议|ユーザー)(?: ?#?\d| is| would be)?[*_]*\s*[:：][*_]*\s*`)
-	assistantLabel = lazily(`(?i)^[*_]*(?:assistant|ai|system)[*_]*\s*:`)
+	assistantLabel = text.Lazy(`(?i)^[*_]*(?:assistant|ai|system)[*_]*\s*:`)
 )
 
 // A guess is one line of an answer.

@@ -3,9 +3,9 @@ package model
 import (
 	"encoding/json"
 	"net/http"
-	"regexp"
 	"strings"
-	"sync"
+
+	"predict-lsp/context/text"
 
 	"github.com/sashabaranov/go-openai"
 )
@@ -82,7 +82,7 @@ func (c *Client) compose(r Request, q quirks) body {
 	return b
 }
 
-var openAIReasoner = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(o[134]|gpt-[5-9])`) })
+var openAIReasoner = text.Lazy(`^(o[134]|gpt-[5-9])`)
 
 // forbidThinking turns thinking off and reports true, or turns it down as far as it goes.
 func (b *body) forbidThinking(provider string) bool {

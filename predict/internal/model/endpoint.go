@@ -9,6 +9,7 @@ import (
 
 	"github.com/sashabaranov/go-openai"
 
+	"predict-lsp/context/text"
 	"predict-lsp/internal/settings"
 )
 
@@ -117,7 +118,7 @@ func (e endpoint) headers(key string) http.Header {
 	return header
 }
 
-var azureHost = lazily(`(?i)\.(?:openai|cognitiveservices|services\.ai)\.azure\.(?:com|us|cn)$|\.api\.cognitive\.microsoft\.com$`)
+var azureHost = text.Lazy(`(?i)\.(?:openai|cognitiveservices|services\.ai)\.azure\.(?:com|us|cn)$|\.api\.cognitive\.microsoft\.com$`)
 
 // azure also knows Azure OpenAI behind a gateway, by its paths.
 func (e endpoint) azure() bool {

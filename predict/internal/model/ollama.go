@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"predict-lsp/context/text"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -70,7 +72,7 @@ func (c *Client) Window(ctx context.Context, model string) int {
 	return hosted.window
 }
 
-var windowParameter = lazily(`(?m)^num_ctx\s+(\d+)`)
+var windowParameter = text.Lazy(`(?m)^num_ctx\s+(\d+)`)
 
 // servedByOllama asks an unnamed server on loopback once, since Ollama can listen on any port.
 func (c *Client) servedByOllama(ctx context.Context, key string) (bool, error) {

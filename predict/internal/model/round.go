@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"predict-lsp/context/text"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/privacy"
 	"predict-lsp/predict/internal/similar"
@@ -119,7 +120,7 @@ func (c *Client) judge(ctx context.Context, in privacy.Brief, round *Round) {
 	}
 }
 
-var chosenNumber = lazily(`(?i)^\W*(?:(?:number|guess|option|answer)\W*)?(\d{1,2})\b`)
+var chosenNumber = text.Lazy(`(?i)^\W*(?:(?:number|guess|option|answer)\W*)?(\d{1,2})\b`)
 
 // verdict returns the number that the judge chose, 0 for none, or -1 if it is unclear.
 func verdict(answer string, clusters []Cluster) int {

@@ -3,16 +3,18 @@ package model
 import (
 	"strconv"
 	"strings"
+
+	"predict-lsp/context/text"
 )
 
 const number = `[*_\x60(\[]*(?:p(?:robability)? ?[=:] ?)?~?(\d{0,3}[.,]?\d+) ?(%?)[*_\x60)\]]*`
 
 var (
 	// The form that is asked for, also as an item of a list or a row of a table.
-	leadingProbability = lazily(`(?i)^(?:[-*•]\s+|\d{1,2}[.)]\s+|\|\s*)?["\x60]?` + number + `\s*[|｜]\s*(.*?)(?:\s+\|)?$`)
+	leadingProbability = text.Lazy(`(?i)^(?:[-*•]\s+|\d{1,2}[.)]\s+|\|\s*)?["\x60]?` + number + `\s*[|｜]\s*(.*?)(?:\s+\|)?$`)
 	// Other forms count only with a number that could not begin or end a prompt.
-	looseProbability    = lazily(`^(?:[-*•]\s+|\d{1,2}[.)]\s+)?[(\[]?(0\.\d\d?|\d\d?(%))(?:[)\]]\s+|:\s+|\s+[-–—]\s+|\t)(.+)$`)
-	trailingProbability = lazily(`^(.+?)\s+(?:\|\s*|\((?:p ?= ?)?)(0?\.\d\d?|\d\d?(%))\)?$`)
+	looseProbability    = text.Lazy(`^(?:[-*•]\s+|\d{1,2}[.)]\s+)?[(\[]?(0\.\d\d?|\d\d?(%))(?:[)\]]\s+|:\s+|\s+[-–—]\s+|\t)(.+)$`)
+	trailingProbability = text.Lazy(`^(.+?)\s+(?:\|\s*|\((?:p ?= ?)?)(0?\.\d\d?|\d\d?(%))\)?$`)
 )
 
 // leastStated stands for a stated zero, since zero means that nothing was stated.

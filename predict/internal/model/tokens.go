@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"predict-lsp/context/text"
 	"predict-lsp/predict/internal/candidate"
 )
 
@@ -16,19 +17,19 @@ const (
 
 var (
 	// A block opens the answer. Its opening tag may have been part of the prompt, and the output cap may have taken its end.
-	reasoningBlock = lazily(`(?is)^\s*(?:<` + thought + `>.*?(?:</` + thought + `>|$)|\[THINK\].*?(?:\[/THINK\]|$)|◁think▷.*?(?:◁/think▷|$)|` +
+	reasoningBlock = text.Lazy(`(?is)^\s*(?:<` + thought + `>.*?(?:</` + thought + `>|$)|\[THINK\].*?(?:\[/THINK\]|$)|◁think▷.*?(?:◁/think▷|$)|` +
 		`<\|START_THINKING\|>.*?(?:<\|END_THINKING\|>|$)|<\|channel>.*?(?:<channel\|>|$)|` +
 		`.*<\|channel\|>final[^\n]{0,40}?<\|message\|>|<\|channel\|>(?:analysis|commentary).*)\s*`)
-	unopenedBlock = lazily(`(?ism)\A.*?</` + thought + `>[ \t]*$\s*`)
-	laterBlock    = lazily(`(?is)<` + thought + `>.*?(?:</` + thought + `>|$)|^.*?</` + thought + `>`)
+	unopenedBlock = text.Lazy(`(?ism)\A.*?</` + thought + `>[ \t]*$\s*`)
+	laterBlock    = text.Lazy(`(?is)<` + thought + `>.*?(?:</` + thought + `>|$)|^.*?</` + thought + `>`)
 
-	anyToken   = lazily(controlToken)
-	turnHeader = lazily(`^\s*(?:(?:<\|(?:im_start|start|start_header_id|start_of_role|header_start|turn)\|?>|<start_of_turn>)(?:assistant|model|user)\s*|` +
+	anyToken   = text.Lazy(controlToken)
+	turnHeader = text.Lazy(`^\s*(?:(?:<\|(?:im_start|start|start_header_id|start_of_role|header_start|turn)\|?>|<start_of_turn>)(?:assistant|model|user)\s*|` +
 		`<\|(?:channel|message|end_header_id|end_of_role|header_end|im_sep|begin_of_\w+|startoftext|assistant|START_(?:RESPONSE|TEXT|OF_TURN_TOKEN)|CHATBOT_TOKEN)\|>|` +
 		`<｜(?:Assistant|begin▁of▁sentence)｜>|<s>|<bos>)`)
 
 	// musing is how a model that cannot stop thinking begins, when nothing marks its thoughts.
-	musing = lazily(`(?i)^\s*(?:(?:okay|ok|alright|hm+|so|well|first|right)\b[^\n]{0,60}?` +
+	musing = text.Lazy(`(?i)^\s*(?:(?:okay|ok|alright|hm+|so|well|first|right)\b[^\n]{0,60}?` +
 		`\b(?:the user(?:'s| is| was| wants| asked| has| had| said| just| will| might)|let me (?:think|see|try|figure|tackle|break|look|analy|start|go)|` +
 		`let's (?:see|think|tackle this|break this)[^\n]*\bthe (?:user|assistant)|I (?:need|have) to (?:predict|guess|figure|come up))|` +
 		`we (?:are (?:given|asked|predicting)|need to (?:predict|guess|produce|output))|let me (?:think|analy)|[*#\s]*(?:thinking|thought) process|` +

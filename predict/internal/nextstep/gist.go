@@ -2,7 +2,6 @@ package nextstep
 
 import (
 	"hash/maphash"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -57,7 +56,7 @@ var (
 	alsoWords     = text.NewList("prompt.also")
 	optionWords   = text.NewList("reply.option")
 
-	leadingCommand = regexp.MustCompile(`^[/$][a-zA-Z][\w:-]*(?:\s|$)`)
+	leadingCommand = text.Lazy(`^[/$][a-zA-Z][\w:-]*(?:\s|$)`)
 	gistSeed       = maphash.MakeSeed()
 )
 
@@ -85,7 +84,7 @@ func gistOf(prompt string) gist {
 	start := text.Head(prompt, enough)
 	words := text.Words(start)
 	g := gist{whole: hashOf(text.Fold(reply.TrimStop(prompt))), words: text.CountWords(start), plain: len(prompt) == len(start)}
-	if command := strings.TrimSpace(leadingCommand.FindString(start)); command != "" {
+	if command := strings.TrimSpace(leadingCommand().FindString(start)); command != "" {
 		// A command's name says what it does, as /commit does, and its arguments do not.
 		g.command, g.plain = hashOf(strings.ToLower(command)), command == prompt
 		name := command[1+max(0, strings.LastIndex(command, ":")):]

@@ -120,10 +120,11 @@ func (s *Store) connect(access string) (*sql.DB, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The page cache is small, in KiB, since the system keeps the file's pages as well.
 	address := url.URL{
 		Scheme:   "file",
 		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
-		RawQuery: access + "&_pragma=busy_timeout(100)&_pragma=temp_store(memory)",
+		RawQuery: access + "&_pragma=busy_timeout(100)&_pragma=temp_store(memory)&_pragma=cache_size(-256)",
 	}
 	return sql.Open("sqlite", address.String())
 }

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"predict-lsp/context/text"
 	"predict-lsp/files"
@@ -56,24 +55,20 @@ func (r *reading) scripts() (scripts []candidate.Script) {
 	return scripts
 }
 
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	plainName = lazily(`^[\pL\d][\pL\d_:/.-]{0,59}$`)
-	rule      = lazily(`^([^\s#:=][^#:=]*)::?(?:[^=:]|$)`)
-	recipe    = lazily(`^@?([\pL][\w-]*)(?: [^:]*)?:(?:[^=]|$)`)
+	plainName = text.Lazy(`^[\pL\d][\pL\d_:/.-]{0,59}$`)
+	rule      = text.Lazy(`^([^\s#:=][^#:=]*)::?(?:[^=:]|$)`)
+	recipe    = text.Lazy(`^@?([\pL][\w-]*)(?: [^:]*)?:(?:[^=]|$)`)
 
 	// A definition is a keyword and a name, a name that is given a value at the top level, or a typed function.
 	definitions = []func() *regexp.Regexp{
-		lazily(`^\s*(?:(?:export|default|pub(?:\([^)]*\))?|public|private|protected|internal|static|final|abstract|sealed|async|unsafe|data|open|override|suspend|local|declare)\s+)*` +
+		text.Lazy(`^\s*(?:(?:export|default|pub(?:\([^)]*\))?|public|private|protected|internal|static|final|abstract|sealed|async|unsafe|data|open|override|suspend|local|declare)\s+)*` +
 			`(?:func|function\*?|fun|fn|def|defp|defmodule|class|struct|enum|interface|trait|type|module|record|object|protocol|#define)\s+` +
 			`(?:\([^)]*\)\s*|\w+[.:])?([\pL_][\pL\d_]*)`),
-		lazily(`^(?:(?:export|pub|static|local)\s+)*(?:const|let|var|val)\s+([\pL_][\pL\d_]*)`),
-		lazily(`^\s?([A-Z][\pL\d_]*|[a-z][\pL\d]*[A-Z][\pL\d_]*)\s*(?::[^=]+|\s[\w.]+\s*)?=[^=]`),
-		lazily(`^\s*(?:[\w<>\[\],.*&:?]+\s+[*&]*)*(?:\w+::)?([\pL_][\pL\d_]*)\s*\([^;"'=()]*\)[^;=()]*\{\s*$`),
-		lazily(`^\s*(?:public|private|protected|internal)\s[^=(]*?([\pL_][\pL\d_]*)\s*\(`),
+		text.Lazy(`^(?:(?:export|pub|static|local)\s+)*(?:const|let|var|val)\s+([\pL_][\pL\d_]*)`),
+		text.Lazy(`^\s?([A-Z][\pL\d_]*|[a-z][\pL\d]*[A-Z][\pL\d_]*)\s*(?::[^=]+|\s[\w.]+\s*)?=[^=]`),
+		text.Lazy(`^\s*(?:[\w<>\[\],.*&:?]+\s+[*&]*)*(?:\w+::)?([\pL_][\pL\d_]*)\s*\([^;"'=()]*\)[^;=()]*\{\s*$`),
+		text.Lazy(`^\s*(?:public|private|protected|internal)\s[^=(]*?([\pL_][\pL\d_]*)\s*\(`),
 	}
 	statements = strings.Fields("if for go defer match while switch catch foreach return else elseif using synchronized constructor select")
 )
