@@ -67,24 +67,3 @@ func Reply(turns []Turn) (Turn, bool) {
 	}
 	return turns[len(turns)-1], true
 }
-
-// Contents returns the text of each turn.
-func Contents(turns []Turn) []string {
-	contents := make([]string, len(turns))
-	for i, turn := range turns {
-		contents[i] = turn.Content
-	}
-	return contents
-}
-
-// Mention spells a file the way the chat tool host attaches it to a prompt.
-func Mention(host, path string) string {
-	switch host {
-	case "vscode", "copilot-chat":
-		return "#file:" + path
-	case "claude-code", "codex", "pi", "gemini-cli", "qwen-code", "opencode", "avante", "cursor":
-		return "@" + path
-	default:
-		return path
-	}
-}

@@ -46,7 +46,7 @@ func TestAnAnswerToARequestForASecret(t *testing.T) {
 		{"Should I hash the password with bcrypt or scrypt?", "bcrypt", "bcrypt"},
 		{"Which branch should I use?", "release7", "release7"},
 	} {
-		if got := SecretsOf([]string{test.question, test.answer}).Text(test.answer); got != test.want {
+		if got := secretsOf([]string{test.question, test.answer}).Text(test.answer); got != test.want {
 			t.Errorf("after %q, %q became %q", test.question, test.answer, got)
 		}
 	}

@@ -26,16 +26,6 @@ type Secrets struct {
 	parts   map[string]string   // each short stretch of an unwordlike piece, to that piece; in lower case
 }
 
-// SecretsOf returns the secrets of a conversation's texts, oldest first.
-func SecretsOf(texts []string) *Secrets {
-	s, previous := &Secrets{}, ""
-	for _, text := range texts {
-		s.Hear(previous, text)
-		previous = text
-	}
-	return s
-}
-
 // Hear takes note of the secrets in text, which answers previous.
 func (s *Secrets) Hear(previous, text string) {
 	for _, found := range givenIn(previous, text) {

@@ -16,7 +16,7 @@ func TestRepeatedSecrets(t *testing.T) {
 		{"use ghp" + "_", noise[:12], noise[12:36]},
 		{"-----BEGIN RSA " + "PRIVATE KEY-----\n" + strings.Repeat("A", 400) + "\n", noise[:20], noise[20:]},
 	} {
-		repeats := SecretsOf([]string{"hello", told.before + told.secret + told.after, strings.Repeat("I used "+told.secret+". ", 100)})
+		repeats := secretsOf([]string{"hello", told.before + told.secret + told.after, strings.Repeat("I used "+told.secret+". ", 100)})
 		for _, format := range []string{"%s", "log in with %s, please", `try "%s"`, "用%s登录", "P=%s make"} {
 			if got := repeats.Text(strings.Replace(format, "%s", told.secret, 1)); strings.Contains(got, told.secret) || !strings.Contains(got, Mark) {
 				t.Errorf("after %q: %q", told.before, got)
@@ -26,7 +26,7 @@ func TestRepeatedSecrets(t *testing.T) {
 }
 
 func TestTheWordsAroundASecretAreNotOne(t *testing.T) {
-	repeats := SecretsOf([]string{
+	repeats := secretsOf([]string{
 		"In config/db2.yml the password is deploy" + "2024x, since commit 3f786850e3.",
 		"POSTGRES_PASSWORD=" + "postgres",
 	})
@@ -39,6 +39,16 @@ func TestTheWordsAroundASecretAreNotOne(t *testing.T) {
 func BenchmarkSecretsOf(b *testing.B) {
 	texts := []string{strings.Repeat("I changed the token check in api/v2/auth.go, and the sha256 tests pass.\n", 1400)} // 100 KB
 	for b.Loop() {
-		SecretsOf(texts).Text("commit the sha256 check in api/v2/auth.go")
+		secretsOf(texts).Text("commit the sha256 check in api/v2/auth.go")
 	}
+}
+
+// secretsOf returns the secrets of a conversation's texts, oldest first.
+func secretsOf(texts []string) *Secrets {
+	s, previous := &Secrets{}, ""
+	for _, text := range texts {
+		s.Hear(previous, text)
+		previous = text
+	}
+	return s
 }

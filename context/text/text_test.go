@@ -176,3 +176,18 @@ func TestCountWords(t *testing.T) {
 		}
 	}
 }
+
+func TestCommand(t *testing.T) {
+	for prompt, want := range map[string][2]string{
+		"/review the parser": {"/review", "the parser"}, "/git:commit": {"/git:commit", ""}, "@workspace, why?": {"@workspace", "why?"},
+		"$ship-it: now": {"$ship-it", "now"}, "/fix修复测试": {"/fix", "修复测试"}, "/审查 这个": {"/审查", "这个"}, "/plan\nsee a.go": {"/plan", "see a.go"},
+		"/usr/bin is full": {}, "@main.go is long": {}, "$HOME is wrong": {}, "/": {}, "$5 a month": {}, "run /review": {},
+	} {
+		if want[0] == "" {
+			want[1] = prompt
+		}
+		if name, rest := Command(prompt); [2]string{name, rest} != want {
+			t.Errorf("%q gave %q and %q", prompt, name, rest)
+		}
+	}
+}

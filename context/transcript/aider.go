@@ -19,7 +19,7 @@ const (
 )
 
 var aiderFormat = Format{
-	Name: hostAider, Title: "aider", sent: true,
+	Name: hostAider, Title: "aider", sent: true, unspoken: []string{"/editor", "/edit"},
 	starts: "#",
 	marker: func(line string) marker {
 		if !strings.HasPrefix(line, aiderHeader) {
@@ -147,11 +147,4 @@ func readAiderOutput(out *builder, line string) {
 	case pending && hasAnyPrefix(line, "litellm.", "Unexpected error", "Empty response", "BadRequestError", "The API provider"):
 		out.mark(chat.Failed)
 	}
-}
-
-// OpensEditor reports whether a turn is only the command with which host opens its prompt file.
-// The prompt written there answers the reply before it, so the command is neither predicted from nor learnt.
-func OpensEditor(host string, turn chat.Turn) bool {
-	command, _, _ := strings.Cut(turn.Content, " ")
-	return host == hostAider && turn.Role == chat.User && (command == "/editor" || command == "/edit")
 }

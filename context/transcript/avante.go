@@ -15,7 +15,7 @@ const (
 )
 
 var avanteFormat = Format{
-	Name: hostAvante, Title: "avante",
+	Name: hostAvante, Title: "avante", mention: "@",
 	readSections: func(_ *textReader, out *builder, text string, sections []section) {
 		for _, s := range sections {
 			readAvante(out, s.body(text))

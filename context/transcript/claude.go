@@ -17,7 +17,7 @@ import (
 const hostClaude = "claude-code"
 
 var claudeFormat = Format{
-	Name: hostClaude, Title: "Claude Code", Program: "claude", sent: true,
+	Name: hostClaude, Title: "Claude Code", Program: "claude", sent: true, mention: "@", unspoken: []string{"/predict"},
 	recognises: isClaudeRecord,
 	newReader:  func() reader { return &claudeReader{} },
 	folders: func(string) []string {

@@ -18,7 +18,7 @@ import (
 const hostCodex = "codex"
 
 var codexFormat = Format{
-	Name: hostCodex, Title: "Codex", Program: "codex", sent: true,
+	Name: hostCodex, Title: "Codex", Program: "codex", sent: true, mention: "@",
 	recognises: isCodexRecord,
 	newReader:  func() reader { return &codexReader{} },
 	folders: func(string) []string {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"predict-lsp/context/chat"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -14,6 +16,9 @@ import (
 type Format struct {
 	Name  string // of the tool, as the protocol gives it
 	Title string
+
+	mention  string   // what the tool puts before a path to attach the file
+	unspoken []string // commands that are no part of the conversation, such as the one that opens the prompt file
 
 	// Records.
 	recognises func(record gjson.Result) bool
@@ -103,6 +108,21 @@ func titles(wanted func(*Format) bool) string {
 
 // Tools lists, for people, the tools whose logs are found without being named.
 func Tools() string { return titles(func(f *Format) bool { return f.folders != nil }) }
+
+// Mention spells a file the way the chat tool host attaches it to a prompt.
+func Mention(host, path string) string {
+	return cmp.Or(formatNamed(host).mention, otherMentions[host]) + path
+}
+
+// otherMentions are those of the tools that write another's format.
+var otherMentions = map[string]string{hostCopilotChat: "#file:", "cursor": "@"}
+
+// Unspoken reports whether a turn is only a command to the tool about its prompt.
+// The next prompt answers the reply before it, so the command is neither predicted from nor learnt.
+func Unspoken(host string, turn chat.Turn) bool {
+	command, _, _ := strings.Cut(turn.Content, " ")
+	return turn.Role == chat.User && slices.Contains(formatNamed(host).unspoken, command)
+}
 
 // SentOnly reports whether every prompt of the transcript was sent. In a chat buffer, the last may be in the making.
 func (o Origin) SentOnly() bool { return formatNamed(o.Format).sent }

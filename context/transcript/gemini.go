@@ -17,7 +17,7 @@ import (
 const hostGemini = "gemini-cli"
 
 var geminiFormat = Format{
-	Name: hostGemini, Title: "Gemini CLI", Program: "gemini", sent: true,
+	Name: hostGemini, Title: "Gemini CLI", Program: "gemini", sent: true, mention: "@",
 	recognises: isGeminiHeader,
 	newReader:  func() reader { return &geminiReader{} },
 	folders:    func(string) []string { return []string{inFolder(agentHome("GEMINI_CLI_HOME"), ".gemini", "tmp")} },

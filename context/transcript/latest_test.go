@@ -60,6 +60,8 @@ func TestLatest(t *testing.T) {
 		{name: "aider prompt", text: aiderStart + "#### hi  \n", turns: "user: hi", busy: true},
 		{name: "aider command", text: aiderStart + "#### /add a.py  \n> Added a.py  \n", turns: "user: /add a.py"},
 		{name: "aider question", text: aiderStart + "#### /ask why  \n\n#### why  \n", turns: "user: /ask why", busy: true},
+		{name: "the plugin's command", turns: "user: hi|assistant: yes", text: `{"role":"user","content":"hi","host":"claude-code","conversation":"a"}` + "\n" +
+			`{"role":"assistant","content":"yes","conversation":"a"}` + "\n" + `{"role":"user","content":"/predict stats","conversation":"a"}` + "\n"},
 		{name: "aider editor", text: aiderStart + "#### hi  \n\nyes\n\n#### /editor  \n", turns: "user: hi|assistant: yes"},
 		{name: "aider restarted", text: fixture(t, "aider.md") + "\n" + aiderStart},
 	} {

@@ -16,7 +16,7 @@ import (
 const hostOpenCode = "opencode"
 
 var openCodeFormat = Format{
-	Name: hostOpenCode, Title: "OpenCode", Program: "opencode", sent: true,
+	Name: hostOpenCode, Title: "OpenCode", Program: "opencode", sent: true, mention: "@",
 	recognises: func(record gjson.Result) bool {
 		return record.Get("info.directory").Exists() && record.Get("messages").IsArray()
 	},

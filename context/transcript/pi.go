@@ -15,7 +15,7 @@ import (
 const hostPi = "pi"
 
 var piFormat = Format{
-	Name: hostPi, Title: "pi", Program: "pi", sent: true,
+	Name: hostPi, Title: "pi", Program: "pi", sent: true, mention: "@",
 	recognises: func(record gjson.Result) bool {
 		return record.Get("type").Str == "session" && record.Get("cwd").Exists()
 	},

@@ -13,7 +13,7 @@ import (
 const hostQwen = "qwen-code"
 
 var qwenFormat = Format{
-	Name: hostQwen, Title: "Qwen Code", Program: "qwen", sent: true,
+	Name: hostQwen, Title: "Qwen Code", Program: "qwen", sent: true, mention: "@",
 	recognises: func(record gjson.Result) bool {
 		return record.Get("uuid").Exists() && record.Get("sessionId").Exists() &&
 			(record.Get("message.parts").IsArray() || record.Get("systemPayload").Exists() || record.Get("provenance").Type == gjson.String)

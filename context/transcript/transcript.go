@@ -74,7 +74,7 @@ func Latest(r io.Reader, markers Markers) (Chat, error) {
 type recent struct{ turns []chat.Turn }
 
 func (r *recent) add(origin Origin, turn chat.Turn) error {
-	if OpensEditor(origin.Host, turn) {
+	if Unspoken(origin.Host, turn) {
 		return nil
 	}
 	if len(r.turns) > 0 && r.turns[0].Conversation != turn.Conversation {

@@ -18,7 +18,7 @@ import (
 const hostVSCode = "vscode"
 
 var vscodeFormat = Format{
-	Name: hostVSCode, Title: "VS Code", sent: true,
+	Name: hostVSCode, Title: "VS Code", sent: true, mention: "#file:",
 	recognises: func(record gjson.Result) bool {
 		return isVSCodeSession(record) || record.Get("kind").Raw == "0" && record.Get("v.requests").IsArray()
 	},

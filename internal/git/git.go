@@ -75,7 +75,7 @@ type Repo struct {
 	prefix  string // dir, from the top of the working tree: empty, or ending in a slash
 	options []string
 
-	hasRemote bool
+	hasRemote, hasFilters bool
 }
 
 // NoDiffPrograms returns the options that keep diff, log and show from starting a program.
@@ -104,6 +104,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	for key := range strings.SplitSeq(keys, "\x00") {
 		repo.hasRemote = repo.hasRemote || strings.HasPrefix(key, "remote.") && strings.HasSuffix(key, ".url")
 		if strings.HasPrefix(key, "filter.") {
+			repo.hasFilters = true
 			// Unlike -c, --config-env copes with an equals sign in the filter's name.
 			repo.options = append(repo.options, "--config-env="+key+"=GIT_EMPTY_VALUE")
 		}

@@ -1,6 +1,7 @@
 package git_test
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -72,7 +73,7 @@ func TestConfiguredProgramsNeverRun(t *testing.T) {
 			gittest.Write(t, dir, ".git/included", config+"\n[core]\npager = "+program+"\n[pager]\nstatus = true\n")
 			gittest.Git(t, dir, "config", "include.path", "included")
 			gittest.Write(t, dir, ".gitattributes", test.attributes+"\n")
-			gittest.Write(t, dir, "a.txt", "two\n")
+			gittest.Write(t, dir, "a.txt", "three\n")
 			touch(t, filepath.Join(dir, "b.txt"))
 
 			hunks := use(t, dir)
@@ -86,6 +87,30 @@ func TestConfiguredProgramsNeverRun(t *testing.T) {
 				t.Error("plain git does not run the program either, so this proves nothing")
 			}
 		})
+	}
+}
+
+func TestAFilteredFileIsNotModifiedByANewTime(t *testing.T) {
+	dir := gittest.Repo(t, map[string]string{".gitattributes": "*.big filter=stored\n", "art/plain.txt": "one\n"})
+	gittest.Git(t, dir, "config", "filter.stored.clean", "git hash-object --stdin")
+	for _, name := range []string{"touched", "also touched", "edited"} {
+		gittest.Write(t, dir, "art/"+name+".big", "pixels\n")
+		old := time.Now().Add(-time.Hour)
+		if err := os.Chtimes(filepath.Join(dir, "art", name+".big"), old, old); err != nil {
+			t.Fatal(err)
+		}
+	}
+	gittest.Commit(t, dir)
+	for name, text := range map[string]string{"touched.big": "pixels\n", "also touched.big": "pixels\n", "edited.big": "more pixels\n", "plain.txt": "two\n"} {
+		gittest.Write(t, dir, "art/"+name, text)
+	}
+	repo, err := git.Open(t.Context(), filepath.Join(dir, "art"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	status, err := repo.Status(t.Context())
+	if got := slices.Sorted(maps.Keys(status.Changes)); err != nil || !slices.Equal(got, []string{"edited.big", "plain.txt"}) {
+		t.Errorf("modified: %q, %v", got, err)
 	}
 }
 

@@ -44,7 +44,11 @@ func (r *Repo) Status(ctx context.Context, paths ...string) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	return parseStatus(out, r.prefix), nil
+	status := parseStatus(out, r.prefix)
+	if r.hasFilters {
+		err = r.dropOnlyTouched(ctx, status.Changes)
+	}
+	return status, err
 }
 
 func parseStatus(out, prefix string) Status {

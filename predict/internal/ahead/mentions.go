@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"predict-lsp/context/chat"
 	"predict-lsp/context/text"
+	"predict-lsp/context/transcript"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/rank"
 	"predict-lsp/predict/internal/scene"
@@ -31,7 +31,7 @@ func (w *Work) Propose(s *scene.Scene, q suggest.Query) suggest.Proposal {
 		if strings.Contains(path, " ") {
 			path = strconv.Quote(path)
 		}
-		if longer := added + " " + chat.Mention(s.Host, path); utf8.RuneCountInString(longer) <= candidate.LongestGhost {
+		if longer := added + " " + transcript.Mention(s.Host, path); utf8.RuneCountInString(longer) <= candidate.LongestGhost {
 			added = longer
 		}
 	}

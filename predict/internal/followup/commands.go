@@ -51,7 +51,7 @@ func FindCommands(known []string, project fs.FS, host string) Commands {
 }
 
 func (c *Commands) add(name string) {
-	if found, rest := leadingCommand(name); found != "" && rest == "" && !slices.Contains(c.names, found) {
+	if found, rest := text.Command(name); found != "" && rest == "" && !slices.Contains(c.names, found) {
 		c.names = append(c.names, found)
 	}
 }
@@ -86,25 +86,14 @@ func (c Commands) spelling(name string) string {
 	return ""
 }
 
-var commandAtStart = text.Lazy(`^([/@$][\p{Latin}\p{Cyrillic}](?:[\p{Latin}\p{Cyrillic}\w:-]*[\p{Latin}\p{Cyrillic}\w])?)(?:[,:，：]?(?:\s+|$)|[，：]|([\p{Han}\p{Hiragana}\p{Katakana}]))`)
-
-// leadingCommand splits text after the command that leads it. A path, an @file.go and a $VARIABLE are none.
-func leadingCommand(text string) (name, rest string) {
-	match := commandAtStart().FindStringSubmatch(text)
-	if match == nil || match[1][0] == '$' && match[1] == strings.ToUpper(match[1]) {
-		return "", text
-	}
-	return match[1], match[2] + text[len(match[0]):]
-}
-
 // leadingCommands also reads the second of a pair such as "@workspace /fix".
-func leadingCommands(text string) (names []string, rest string) {
+func leadingCommands(prompt string) (names []string, rest string) {
 	for {
-		name, rest := leadingCommand(text)
+		name, rest := text.Command(prompt)
 		if name == "" {
 			return names, rest
 		}
-		names, text = append(names, name), rest
+		names, prompt = append(names, name), rest
 	}
 }
 
@@ -122,7 +111,7 @@ func (c Commands) check(item Item) Item {
 	}
 	item.Command = strings.Join(existing, " ")
 	item.Text = strings.TrimSpace(item.Command + " " + rest)
-	if name, title := leadingCommand(item.Title); name != "" && c.spelling(name) == "" {
+	if name, title := text.Command(item.Title); name != "" && c.spelling(name) == "" {
 		item.Title = title
 	}
 	return item

@@ -104,7 +104,7 @@ func (v Vetter) NewChat(c NewChat) (items []Item, fromModel int) {
 func (v Vetter) openers(prompts []string) []Item {
 	var items []Item
 	for _, prompt := range prompts {
-		command, _ := leadingCommand(prompt)
+		command, _ := text.Command(prompt)
 		item := Item{Text: prompt, Title: titleOf(prompt), Category: categoryOf(prompt), Command: command}
 		if (command != "" || text.CountWords(prompt) >= fewestWords) && !needsConversation(item) && v.harmless(prompt) {
 			items = append(items, item)

@@ -18,13 +18,16 @@ var (
 	endings = text.ListOf("^ /exit|/quit|/q|/bye|/clear|/new|/reset|/logout|:q|:wq, ^ exit|quit $")
 )
 
-// commandOf returns the /command, $skill or !shell command that leads a prompt, or "". A path is none.
+// commandOf returns the /command, $skill or !shell command that leads a prompt, or "".
 func commandOf(prompt string) string {
-	name, _, _ := strings.Cut(strings.TrimSpace(prompt), " ")
-	if len(name) < 2 && name != "!" || !strings.ContainsAny(name[:1], "/$!") || name[0] == '/' && strings.ContainsAny(name[1:], `/.\`) {
-		return ""
+	prompt = strings.TrimSpace(prompt)
+	if first, _, _ := strings.Cut(prompt, " "); strings.HasPrefix(first, "!") {
+		return first
 	}
-	return name
+	if name, _ := text.Command(prompt); !strings.HasPrefix(name, "@") {
+		return name
+	}
+	return ""
 }
 
 // commandReason returns why a prompt that is a command may not be offered, or "".

@@ -82,16 +82,7 @@ func bare(prompt string) string {
 	return prompt
 }
 
-// commandOf returns the /command, @participant or $skill that leads prompt, or "".
 func commandOf(prompt string) string {
-	if len(prompt) < 2 || !strings.ContainsRune("/@$", rune(prompt[0])) || !unicode.IsLetter(text.FirstRune(prompt[1:])) {
-		return ""
-	}
-	if end := strings.IndexFunc(prompt, unicode.IsSpace); end >= 0 {
-		prompt = prompt[:end]
-	}
-	if strings.ContainsAny(prompt[1:], `/.\`) {
-		return "" // a path
-	}
-	return prompt
+	name, _ := text.Command(prompt)
+	return name
 }

@@ -25,7 +25,7 @@ func Read(ctx context.Context, path string, r io.Reader, markers transcript.Mark
 	project := projectOf(transcript.ProjectOf(path))
 	var held func() error
 	return transcript.Read(readerUntil{ctx, r}, markers, func(origin transcript.Origin, turn chat.Turn) error {
-		if transcript.OpensEditor(origin.Host, turn) {
+		if transcript.Unspoken(origin.Host, turn) {
 			return nil
 		}
 		if origin.Root != last.Root && origin.Root != "" {

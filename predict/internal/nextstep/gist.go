@@ -56,8 +56,7 @@ var (
 	alsoWords     = text.NewList("prompt.also")
 	optionWords   = text.NewList("reply.option")
 
-	leadingCommand = text.Lazy(`^[/$][a-zA-Z][\w:-]*(?:\s|$)`)
-	gistSeed       = maphash.MakeSeed()
+	gistSeed = maphash.MakeSeed()
 )
 
 // A gist is what a prompt does, whatever its wording or language. It holds no text.
@@ -84,7 +83,7 @@ func gistOf(prompt string) gist {
 	start := text.Head(prompt, enough)
 	words := text.Words(start)
 	g := gist{whole: hashOf(text.Fold(reply.TrimStop(prompt))), words: text.CountWords(start), plain: len(prompt) == len(start)}
-	if command := strings.TrimSpace(leadingCommand().FindString(start)); command != "" {
+	if command, _ := text.Command(start); command != "" && command[0] != '@' {
 		// A command's name says what it does, as /commit does, and its arguments do not.
 		g.command, g.plain = hashOf(strings.ToLower(command)), command == prompt
 		name := command[1+max(0, strings.LastIndex(command, ":")):]

@@ -36,7 +36,7 @@ func talk(id string, contents ...string) chat.Conversation {
 
 func wantRest(t *testing.T, what string, s Shared, want ...string) {
 	t.Helper()
-	if got := chat.Contents(s.Rest()); !slices.Equal(got, want) {
+	if got := contents(s.Rest()); !slices.Equal(got, want) {
 		t.Errorf("%s shares %q, want %q", what, got, want)
 	}
 }
@@ -88,7 +88,7 @@ func TestAChatStaysIncognitoUntilItIsLeft(t *testing.T) {
 
 // withheldAt reports whether an import leaves out a prompt that no server saw.
 func withheldAt(g *Gate, root string, at time.Time) bool {
-	return g.Read(chat.Conversation{ID: "log", Root: root}, "").Withholds(root, chat.Turn{Role: chat.User, Content: "go", Time: at})
+	return g.Read(chat.Conversation{ID: "log", Root: root}, "", time.Time{}).Withholds(root, chat.Turn{Role: chat.User, Content: "go", Time: at})
 }
 
 func moment() time.Time {
@@ -123,6 +123,32 @@ func TestUnseenTurnsAreWithheldByTheirTime(t *testing.T) {
 	}
 }
 
+func TestUnseenTurnsWithNoTimeGoByTheirConversationAndFile(t *testing.T) {
+	g, before := freshHome(t)(), moment()
+	g.NoteEditor(nil, true)
+	during := moment()
+	g.NoteEditor(nil, false)
+	after := moment()
+	for name, test := range map[string]struct {
+		begun, written time.Time
+		withheld       bool
+	}{
+		"begun meanwhile":           {during, after, true},
+		"last written meanwhile":    {time.Time{}, during, true},
+		"going on meanwhile":        {before, during, true},
+		"over long before":          {before.AddDate(0, 0, -7), during, false},
+		"written before":            {time.Time{}, before, false},
+		"begun and written after":   {after, after, false},
+		"with only a later writing": {time.Time{}, after, false},
+	} {
+		log := g.Read(chat.Conversation{ID: "log"}, "", test.written)
+		log.Withholds("", chat.Turn{Role: chat.User, Content: "plan the party", Time: test.begun})
+		if got := log.Withholds("", chat.Turn{Role: chat.User, Content: "invite Ann"}); got != test.withheld {
+			t.Errorf("%s: withheld is %v", name, got)
+		}
+	}
+}
+
 func TestAKilledServersTimeEndsByItself(t *testing.T) {
 	start := freshHome(t)
 	start().NoteEditor(nil, true)
@@ -147,4 +173,11 @@ func TestAChatFileWithAPrivateTurnIsNotRead(t *testing.T) {
 	if pass := g.Past(talk("b")); pass.MayRead(file) || !pass.MayRead(filepath.Join(dir, "other.md")) {
 		t.Error("the wrong file may be read")
 	}
+}
+
+func contents(turns []chat.Turn) (texts []string) {
+	for _, turn := range turns {
+		texts = append(texts, turn.Content)
+	}
+	return texts
 }

@@ -1,7 +1,10 @@
 package privacy
 
 import (
+	"cmp"
 	"path/filepath"
+	"slices"
+	"time"
 
 	"predict-lsp/context/chat"
 	"predict-lsp/context/redact"
@@ -17,14 +20,16 @@ type Log struct {
 	secrets  redact.Secrets
 	pastes   []string // the latest
 	previous string
+	written  time.Time // when the transcript last was
+	stated   time.Time // by the last turn that states a time
 	current  exchange
 	withheld bool
 }
 
-// Read starts on a conversation, which comes without its turns, from the transcript at path.
+// Read starts on a conversation, which comes without its turns, from the transcript at path, last written at some time.
 // It is private if its project is, or the one that the transcript lies in.
-func (g *Gate) Read(c chat.Conversation, path string) *Log {
-	log := &Log{gate: g, current: exchange{conversation: c.ID}}
+func (g *Gate) Read(c chat.Conversation, path string, written time.Time) *Log {
+	log := &Log{gate: g, written: written, current: exchange{conversation: c.ID}}
 	if log.enter(c.Root); !log.barred && (!filepath.IsAbs(path) || !Bars(filepath.Dir(path))) {
 		log.Pass = g.pass(c.Root, Secrets{func() *redact.Secrets { return &log.secrets }}, func() []string { return log.pastes })
 	}
@@ -54,6 +59,7 @@ func (log *Log) Withholds(root string, turn chat.Turn) bool {
 		log.enter(root)
 	}
 	hear(&log.secrets, log.previous, turn)
+	log.stated = cmp.Or(turn.Time, log.stated)
 	if log.previous = turn.Content; turn.Role != chat.User {
 		return log.withheld || log.barred
 	}
@@ -62,6 +68,22 @@ func (log *Log) Withholds(root string, turn chat.Turn) bool {
 	g := log.gate
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	log.withheld = log.barred || !g.ledger.empty() && g.ledger.withholds(log.current, log.spans)
+	log.withheld = log.barred || !g.ledger.empty() && slices.ContainsFunc(log.possibleTimes(turn), func(at time.Time) bool {
+		e := log.current
+		e.time = at
+		return g.ledger.withholds(e, log.spans)
+	})
 	return log.withheld
+}
+
+// possibleTimes returns a turn's time. One that states none may be as old as the last that does, or as new as its file.
+func (log *Log) possibleTimes(turn chat.Turn) []time.Time {
+	const longestSitting = 24 * time.Hour
+	switch {
+	case !turn.Time.IsZero():
+		return []time.Time{turn.Time}
+	case log.stated.IsZero() || log.written.Sub(log.stated) < longestSitting:
+		return []time.Time{turn.Time, log.stated, log.written}
+	}
+	return []time.Time{turn.Time, log.stated}
 }

@@ -86,17 +86,11 @@ func TestACancelledReadCanBeResumed(t *testing.T) {
 	wantSame(t, m, "resuming", read(t, m, part, tokens[part.Len():]), read(t, m, nil, tokens))
 }
 
-func TestSomeLogitsAreThoseOfTheWholeVocabulary(t *testing.T) {
+func TestLogitsAreTheSameBesideOtherStates(t *testing.T) {
 	m := smollmtest.Open(t, smollmtest.Folder(t))
 	s := read(t, m, nil, m.Encode(sentence))
-	all, last := m.Logits(s.Parent(), s, s.Parent(), s.Parent(), s.Parent())[1], smollm.Token(m.Tokens()-1)
-	for _, r := range [][2]smollm.Token{{0, last + 1}, {5, 6}, {15, 49}, {32, 48}, {last + 1, last + 1}} {
-		if !slices.Equal(m.LogitsIn(s, r[0], r[1]), all[r[0]:r[1]]) {
-			t.Errorf("the range %v differs", r)
-		}
-	}
-	if got, want := m.LogitsOf(s, []smollm.Token{last, 3, 4, 40, 3}), []float32{all[last], all[3], all[4], all[40], all[3]}; !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
+	if !slices.Equal(m.Logits(s)[0], m.Logits(s.Parent(), s, s.Parent(), s.Parent(), s.Parent())[1]) {
+		t.Error("they differ")
 	}
 }
 

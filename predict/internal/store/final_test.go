@@ -96,7 +96,7 @@ func TestAnOpenChatLosesOnlyWhatWasForgotten(t *testing.T) {
 	follow(s, c, today)
 	must(s.Forget(t.Context(), Selection{Text: "zanzibar"}))(t)
 	left := must(s.Unforgotten(t.Context(), share(c), 8))(t)
-	if diff := cmp.Diff([]string{"pack", "Packed.", "go", "Gone."}, chat.Contents(left.Last(8))); diff != "" {
+	if diff := cmp.Diff([]string{"pack", "Packed.", "go", "Gone."}, contents(left.Last(8))); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -111,7 +111,7 @@ func TestASecretLeavesWhatWasStoredBeforeItWasKnown(t *testing.T) {
 		dir := t.TempDir()
 		s := open(t, Options{Dir: dir})
 		follow(s, talk("b", "bake marzipan with "+secret), today)
-		follow(s, talk("a", chat.Contents(told.Turns[:4])...), today)
+		follow(s, talk("a", contents(told.Turns[:4])...), today)
 		s.PutNote(Place{Kind: "summary", Conversation: "a"}, noteOf("used "+secret), 1)
 		if texts(t, s); !onDisk(t, dir, secret) {
 			t.Fatal("the secret was recognised too soon")
@@ -133,4 +133,11 @@ func TestAForkWithNewTimesBringsNothingBack(t *testing.T) {
 	if got := importLog(t, s, fork, true); got != (Tally{Forgotten: 2}) || len(left.Rest()) > 0 {
 		t.Errorf("importing gave %+v, and a model may be told %v", got, left.Rest())
 	}
+}
+
+func contents(turns []chat.Turn) (texts []string) {
+	for _, turn := range turns {
+		texts = append(texts, turn.Content)
+	}
+	return texts
 }

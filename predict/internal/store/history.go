@@ -90,7 +90,7 @@ func (b Batch) Restore(ctx context.Context, history []Kept, likenesses map[strin
 		}
 		from := origin{kept.Conversation, kept.Project}
 		if judges[from] == nil {
-			judges[from] = b.gate.Read(chat.Conversation{ID: kept.Conversation, Root: kept.Project}, "")
+			judges[from] = b.gate.Read(chat.Conversation{ID: kept.Conversation, Root: kept.Project}, "", time.Time{})
 		}
 		judges[from].Withholds(kept.Project, chat.Turn{Role: chat.User, Content: kept.Text})
 	}

@@ -86,7 +86,7 @@ func (i *Import) Take(ctx context.Context, c chat.Conversation, named bool, turn
 	if i.current == nil || i.current.ID != c.ID {
 		i.endThread()
 		if i.current = i.threads[c.ID]; i.current == nil {
-			judge := i.gate.Read(c, i.log.Path)
+			judge := i.gate.Read(c, i.log.Path, i.log.Modified)
 			i.current = &loggedThread{newThread(c, judge.Pass, i.cue), judge}
 			i.current.named, i.current.clock = named, i.log.Modified
 			i.threads[c.ID] = i.current
