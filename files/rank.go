@@ -118,9 +118,6 @@ func (r *ranking) file(rel string) *ranked {
 		return file
 	}
 	r.files[rel] = nil
-	if !listable(rel) || r.view.Ignored(rel) {
-		return nil
-	}
 	file := &ranked{view: r.view, disk: r.disk, rel: rel}
 	info, err := folder.Stat(r.disk, rel)
 	switch {
@@ -129,6 +126,9 @@ func (r *ranking) file(rel string) *ranked {
 	case os.IsNotExist(err) && r.view.gone.Contains(rel):
 		file.Kind = git.Deleted
 	default:
+		return nil
+	}
+	if !listable(rel) || r.view.Ignored(rel) { // after the look, as most names in a reply are no file and these take longer
 		return nil
 	}
 	r.files[rel] = file

@@ -122,7 +122,7 @@ func (e *Engine) foldersOf(home string) (root string, folders []string) {
 		return "", nil
 	}
 	folders = []string{projects.Of(home).Root}
-	if slices.Contains(e.options.Folders, home) {
+	if len(e.options.Folders) > 1 && slices.Contains(e.options.Folders, home) {
 		for _, folder := range e.options.Folders {
 			if root := projects.Of(folder).Root; !slices.Contains(folders, root) && !privacy.Bars(root) {
 				folders = append(folders, root)

@@ -23,23 +23,24 @@ func answered(question, answer string) (secrets []span) {
 	if len(answer) > longestAnswer {
 		return nil
 	}
-	question = lowered(question[runStart(question, len(question)-readOfQuestion):])
-	if !mayAsk(question) || !secretNamed().MatchString(question) {
-		return nil
-	}
 	words := wordsOf(answer, span{0, len(answer)})
 	for _, word := range words {
-		s := word.in(answer)
-		// What the question itself names is an option that it offered.
-		if (likeStrongPassword(s) || len(words) <= fewWords && likePassword(s)) && !strings.Contains(question, lowered(s)) {
+		if s := word.in(answer); likeStrongPassword(s) || len(words) <= fewWords && likePassword(s) {
 			secrets = append(secrets, word)
 		}
 	}
+	given := slices.DeleteFunc(words, func(word span) bool { return slices.Contains(answerLeads, strings.ToLower(word.in(answer))) })
+	question = lowered(question[runStart(question, len(question)-readOfQuestion):])
+	mayBeOne := len(given) == 1 || len(given) > 1 && len(given) <= fewWords && strings.Contains(question, "passphrase")
+	if len(secrets) == 0 && !mayBeOne || !mayAsk(question) || !secretNamed().MatchString(question) {
+		return nil
+	}
+	// What the question itself names is an option that it offered.
+	secrets = slices.DeleteFunc(secrets, func(word span) bool { return strings.Contains(question, lowered(word.in(answer))) })
 	if len(secrets) > 0 && requestsSecret(question) {
 		return secrets
 	}
-	given := slices.DeleteFunc(words, func(word span) bool { return slices.Contains(answerLeads, strings.ToLower(word.in(answer))) })
-	if len(given) == 0 || len(given) > 1 && !strings.Contains(question, "passphrase") || len(given) > fewWords {
+	if !mayBeOne {
 		return nil
 	}
 	phrase := span{given[0].start, given[len(given)-1].end}

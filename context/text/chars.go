@@ -37,7 +37,12 @@ func Lower(r rune) rune {
 
 // Unspaced reports whether r is Chinese or Japanese, which write no spaces between words.
 func Unspaced(r rune) bool {
-	return r >= 0x2E80 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana))
+	return r >= 0x2E80 && (isCommonUnspaced(r) || r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana))
+}
+
+// isCommonUnspaced is a short cut for the everyday ideographs and kana, which folding leaves as they are.
+func isCommonUnspaced(r rune) bool {
+	return '一' <= r && r <= 0x9FFF || 'ぁ' <= r && r <= 'ゖ' || 'ァ' <= r && r <= 'ヺ'
 }
 
 // InWord reports whether r is a letter or digit of a script that has spaces between words.
@@ -45,7 +50,7 @@ func InWord(r rune) bool {
 	if r < utf8.RuneSelf {
 		return 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9'
 	}
-	return (unicode.IsLetter(r) || unicode.IsDigit(r)) && !Unspaced(r)
+	return !Unspaced(r) && (unicode.IsLetter(r) || unicode.IsDigit(r))
 }
 
 // joinsOn reports whether r is of a script that joins its words or endings to what comes before, even to a Latin name.
@@ -58,7 +63,7 @@ const zeroWidthJoiner = 0x200D
 // Attaches reports whether r is drawn as part of the character before it.
 func Attaches(r rune) bool {
 	const firstSkinTone, lastSkinTone = 0x1F3FB, 0x1F3FF
-	return r >= 0x300 && (unicode.IsMark(r) || r == zeroWidthJoiner || firstSkinTone <= r && r <= lastSkinTone)
+	return r >= 0x300 && !isCommonUnspaced(r) && (unicode.IsMark(r) || r == zeroWidthJoiner || firstSkinTone <= r && r <= lastSkinTone)
 }
 
 func isFlagHalf(r rune) bool { return 0x1F1E6 <= r && r <= 0x1F1FF }
@@ -117,6 +122,9 @@ func Tail(s string, n int) string {
 func Fold(s string) string {
 	if isASCII(s) {
 		return strings.ToLower(s)
+	}
+	if r, size := utf8.DecodeRuneInString(s); size == len(s) && isCommonUnspaced(r) {
+		return s
 	}
 	return norm.NFC.String(strings.Map(func(r rune) rune {
 		switch {

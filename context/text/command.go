@@ -7,7 +7,7 @@ import (
 
 // Command splits a prompt after the /command, @participant or $skill that leads it. A path, an @file.go and a $VARIABLE are none.
 func Command(prompt string) (name, rest string) {
-	if len(prompt) < 2 || !strings.Contains("/@$", prompt[:1]) || !unicode.IsLetter(FirstRune(prompt[1:])) {
+	if len(prompt) < 2 || prompt[0] != '/' && prompt[0] != '@' && prompt[0] != '$' || !unicode.IsLetter(FirstRune(prompt[1:])) {
 		return "", prompt
 	}
 	// A name in Latin letters may run straight on into Chinese or Japanese.

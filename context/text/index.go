@@ -14,17 +14,22 @@ type index struct {
 
 const sieveBits = 1 << 12
 
-// sieveBit hashes a key's length and its first bytes.
-func sieveBit(key string) uint32 {
-	hash := uint32(len(key))
-	for i := range min(len(key), stemKey) {
-		hash = hash<<7 ^ uint32(key[i])
+// startOf packs the first bytes of a word, the first lowest.
+func startOf(word string) (start uint32) {
+	for i := range min(len(word), stemKey) {
+		start |= uint32(word[i]) << (8 * i)
 	}
-	return hash * 0x9E3779B1 >> 16 % sieveBits
+	return start
 }
 
-func (x *index) mayHold(key string) bool {
-	bit := sieveBit(key)
+// sieveBit hashes the key of that size with which a word starts.
+func sieveBit(start uint32, size int) uint32 {
+	start &= 1<<(8*min(size, stemKey)) - 1
+	return (start + uint32(size)) * 0x9E3779B1 >> 20 % sieveBits
+}
+
+func (x *index) mayHold(start uint32, size int) bool {
+	bit := sieveBit(start, size)
 	return x.keys[bit/64]&(1<<(bit%64)) != 0
 }
 
@@ -40,7 +45,7 @@ func indexOf(written []string) *index {
 					x.stemSizes = append(x.stemSizes, len(key))
 				}
 			}
-			bit := sieveBit(key)
+			bit := sieveBit(startOf(key), len(key))
 			table[key], x.keys[bit/64] = append(table[key], e), x.keys[bit/64]|1<<(bit%64)
 		}
 	}
@@ -49,12 +54,12 @@ func indexOf(written []string) *index {
 
 // at returns the index after the longest entry that starts at words[i], or 0.
 func (x *index) at(words []Word, i int) (end int) {
-	word := words[i].Text
-	if x.mayHold(word) {
+	word, start := words[i].Text, words[i].start
+	if x.mayHold(start, len(word)) {
 		end = longest(x.words[word], words, i)
 	}
 	for _, size := range x.stemSizes {
-		if size <= len(word) && x.mayHold(word[:size]) {
+		if size <= len(word) && x.mayHold(start, size) {
 			end = max(end, longest(x.stems[word[:size]], words, i))
 		}
 	}

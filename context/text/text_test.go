@@ -191,3 +191,11 @@ func TestCommand(t *testing.T) {
 		}
 	}
 }
+
+func TestTheShortCutForCommonCharactersChangesNothing(t *testing.T) {
+	for r := range rune(0xFFFF) {
+		if isCommonUnspaced(r) && (Fold(string(r)+" ") != string(r)+" " || unicode.IsMark(r) || !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)) {
+			t.Fatalf("%U is not plain", r)
+		}
+	}
+}

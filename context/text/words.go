@@ -11,7 +11,8 @@ import (
 type Word struct {
 	Text             string // folded
 	Start, End       int    // bytes of the text as it was given
-	Sentence, Clause int    // words of one sentence, or of one clause, have the same number
+	Sentence, Clause int32  // words of one sentence, or of one clause, have the same number
+	start            uint32 // see startOf
 }
 
 // Words returns the words of s.
@@ -19,17 +20,18 @@ func Words(s string) []Word { return AppendWords(make([]Word, 0, strings.Count(s
 
 // AppendWords appends the words of s to words.
 func AppendWords(words []Word, s string) []Word {
-	sentence, clause := 0, 0
+	var sentence, clause int32
 	for at := 0; at < len(s); {
 		r, size := utf8.DecodeRuneInString(s[at:])
 		switch plain := plainWordLength(s[at:]); {
 		case r == ' ':
 		case plain > 0:
 			size = plain
-			words = append(words, Word{s[at : at+size], at, at + size, sentence, clause})
+			words = append(words, Word{s[at : at+size], at, at + size, sentence, clause, startOf(s[at : at+size])})
 		case startsWord(s, at, r):
 			size = wordLength(s[at:])
-			words = append(words, Word{unmask(Fold(s[at : at+size])), at, at + size, sentence, clause})
+			folded := unmask(Fold(s[at : at+size]))
+			words = append(words, Word{folded, at, at + size, sentence, clause, startOf(folded)})
 		case strings.ContainsRune(".!?\n。！？", r):
 			sentence, clause = sentence+1, clause+1
 		case r == ':' && InWord(FirstRune(s[at+1:])): // as in db:drop
@@ -72,7 +74,7 @@ func wordLength(s string) int {
 	first, end := utf8.DecodeRuneInString(s)
 	switch {
 	case standsAlone(first):
-		return len(s) - len(strings.TrimLeftFunc(s[end:], unicode.IsMark))
+		return len(s) - len(strings.TrimLeftFunc(s[end:], func(r rune) bool { return !isCommonUnspaced(r) && unicode.IsMark(r) }))
 	case strings.HasPrefix(s, "-- "), s == "--":
 		return len("--")
 	}

@@ -170,7 +170,7 @@ func (r *claudeReader) open(out *builder) {
 }
 
 func (r *claudeReader) toolResults(out *builder, content, result gjson.Result) {
-	if len(out.reply.edits)+len(out.reply.runs)+len(r.tasks) == 0 {
+	if len(r.tasks) == 0 && (len(out.reply.edits)+len(out.reply.runs) == 0 || !strings.Contains(content.Raw, "is_error")) {
 		return
 	}
 	each(content, func(block gjson.Result) {

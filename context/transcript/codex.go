@@ -242,7 +242,7 @@ func (r *codexReader) item(out *builder, line string) {
 		readCodexCall(out, line)
 	case "custom_tool_call_output", "function_call_output":
 		if call := payload(line, "call_id").Str; out.hasEdit(call) || out.runOf(call) != nil {
-			if head, _, _ := strings.Cut(payload(line, "output").Str, "\nOutput:"); codexFailure().MatchString(head) {
+			if codexFailed(line) {
 				out.failed(call)
 			}
 		}

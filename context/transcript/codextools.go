@@ -35,8 +35,17 @@ func codexCommandLine(command gjson.Result) string {
 	return strings.Join(words, " ")
 }
 
-// codexFailure matches the head of a tool's output when the tool failed.
-var codexFailure = text.Lazy(`^(apply_patch verification failed|patch rejected|exec command rejected|Exit code: -?[1-9]|(.*\n){0,4}Process exited with code -?[1-9])`)
+// codexFailed reads the head of a tool's output where it stands in the line, since decoding the whole would halve the speed.
+func codexFailed(line string) bool {
+	const headBytes = 400
+	_, output, _ := strings.Cut(line, `"output":`)
+	head, _, _ := strings.Cut(text.Head(strings.TrimLeft(output, ` "`), headBytes), `\nOutput:`)
+	code, exited := strings.CutPrefix(head, "Exit code: ")
+	if !exited {
+		_, code, exited = strings.Cut(`\n`+head, `\nProcess exited with code `)
+	}
+	return exited && !strings.HasPrefix(code, "0") || hasAnyPrefix(head, "apply_patch verification failed", "patch rejected", "exec command rejected")
+}
 
 func readCodexCall(out *builder, line string) {
 	call, arguments := payload(line, "call_id").Str, gjson.Parse(payload(line, "arguments").Str)

@@ -153,7 +153,11 @@ func Real(path string) string {
 
 // Personal reports whether dir, which has its links resolved, is the home folder or the top of a disk.
 func Personal(dir string) bool {
+	return dir == filepath.Dir(dir) || dir == realHome()
+}
+
+func realHome() string {
 	home, _ := os.UserHomeDir()
 	home, _ = filepath.EvalSymlinks(home)
-	return dir == home || dir == filepath.Dir(dir)
+	return home
 }

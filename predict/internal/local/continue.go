@@ -83,7 +83,7 @@ func (m *Model) Recent(view *View, n int) (prompts []string) {
 	m.gathererFor(view)
 	for _, h := range []*history{view.unlearnt, m.history} {
 		for _, s := range slices.Backward(h.prompts[max(0, len(h.prompts)-searched):]) {
-			if len(prompts) < n && s.project == view.project && commandOf(s.text) == "" && !slices.Contains(prompts, s.text) {
+			if len(prompts) < n && s.project == view.project && !s.isCommand && !slices.Contains(prompts, s.text) {
 				prompts = append(prompts, s.text)
 			}
 		}

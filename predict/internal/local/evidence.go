@@ -207,7 +207,7 @@ func (g *gatherer) fromHistory(h *history, initial rune) {
 		if !belongs(s.project, v.project) && !g.isCommon(t.key) && !g.fits(&h.habits[s.habit], v.project) {
 			return
 		}
-		if h == g.history && !g.knowsCommand(s.text, v.scene.Host) {
+		if s.isCommand && h == g.history && !g.knowsCommand(s.text, v.scene.Host) {
 			return
 		}
 		e := g.count(inOwn, t, spellingOwn, matched, fade(len(h.prompts)-1-place.text.at(), 12), when(s.conversation == v.conversation))

@@ -45,7 +45,7 @@ type sent struct {
 	cue                   cue.Cue
 	start                 int32 // its first place in the stream
 	habit                 int32
-	ends                  bool // it ends the conversation
+	ends, isCommand       bool // it ends the conversation; a command leads it
 	previous              precedent
 	project, conversation label
 }
@@ -99,7 +99,7 @@ func (h *history) add(prompts []candidate.Prompt) {
 			project: labelOf(p.Project), conversation: labelOf(p.Conversation),
 		}
 		s.habit = h.count(&s)
-		s.ends = endsConversation(s.text)
+		s.ends, s.isCommand = endsConversation(s.text), commandOf(s.text) != ""
 		h.prompts = append(h.prompts, s)
 	}
 	if len(h.prompts) > mostIndexed {

@@ -120,7 +120,7 @@ func (m *Model) Voice(project string, n int) []string {
 		prompts = prompts[:len(prompts)-m.Len()%voiceStep]
 	}
 	return m.typical(prompts[max(0, len(prompts)-voiceSample):], project, n, func(s *sent) bool {
-		return len(s.text) <= longestVoice && commandOf(s.text) == ""
+		return len(s.text) <= longestVoice && !s.isCommand
 	})
 }
 
@@ -138,7 +138,7 @@ func (m *Model) typical(prompts []sent, project string, n int, wanted func(*sent
 	counts, here := map[int32]int{}, labelOf(project)
 	for i := range slices.Backward(prompts) {
 		s := &prompts[i]
-		if !wanted(s) || strings.Contains(s.text, "\n") || endsConversation(s.text) || !m.fits(&m.history.habits[s.habit], here) {
+		if !wanted(s) || strings.Contains(s.text, "\n") || s.ends || !m.fits(&m.history.habits[s.habit], here) {
 			continue
 		}
 		if counts[s.habit]++; counts[s.habit] == 1 {

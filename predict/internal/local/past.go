@@ -18,7 +18,7 @@ func (m *Model) Past(view *View) []candidate.Past {
 			if b := &h.habits[s.habit]; !s.ends && m.fits(b, view.project) {
 				past = append(past, candidate.Past{
 					Text: s.text, Cue: s.cue, Times: int(b.count), Here: s.conversation == view.conversation,
-					Foreign:  h == m.history && !m.knowsCommand(s.text, view.scene.Host),
+					Foreign:  s.isCommand && h == m.history && !m.knowsCommand(s.text, view.scene.Host),
 					Followed: candidate.Precedent{Same: s.previous.whole == view.previous.whole, OpensAlike: s.previous.opening == view.previous.opening},
 				})
 			}

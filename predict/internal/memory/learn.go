@@ -41,9 +41,9 @@ func (m *Memory) Sent(s *scene.Scene, sent []int, at time.Time) {
 	}
 }
 
-// Replied sums up the exchanges of the last prompts that were sent, and the one before, which now has a sequel.
+// Replied sums up the exchanges of the last prompts that were sent, or the last one if its reply was retried.
 func (m *Memory) Replied(s *scene.Scene, sent int) {
-	m.WithStore(func(kept *store.Store) { kept.SaveDigests(s.Shared, sent+1) })
+	m.WithStore(func(kept *store.Store) { kept.SaveDigests(s.Shared, max(sent, 1)) })
 }
 
 // Saw takes a secret that a scene gives away out of what was stored before.

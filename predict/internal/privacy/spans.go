@@ -114,11 +114,15 @@ func (s span) holds(at time.Time) bool {
 // NoteSettings records whether the settings files now make dir's project, or everything, off or incognito.
 // A file that was edited by hand counts from when it was saved.
 func (g *Gate) NoteSettings(dir string) {
+	switches, spanned := settings.Switches(dir), false
+	if g.use(func(l *ledger) { spanned = len(l.spans) > 0 }) && !spanned && !slices.ContainsFunc(switches, func(s settings.Switch) bool { return s.Private }) {
+		return // there is no span to begin or end
+	}
 	states := map[string]settings.Switch{}
 	for _, folder := range projectsAround(dir) {
 		states[folder] = settings.Switch{} // its file may be gone
 	}
-	for _, s := range settings.Switches(dir) {
+	for _, s := range switches {
 		id := everywhere
 		if s.Folder != "" {
 			id = project.Recorded(s.Folder).ID

@@ -54,9 +54,13 @@ func lastPromptsStart(turns []chat.Turn, n int) int {
 func (s *Store) SaveDigests(shared privacy.Shared, n int) {
 	s.enqueue(func() func(*writer) error {
 		turns := shared.Turns()
-		exchanges := threadOf(shared, lastPromptsStart(turns, min(n, digest.Kept)), len(turns), noCue).lastExchanges()
+		t := threadOf(shared, lastPromptsStart(turns, min(n+1, digest.Kept)), len(turns), noCue) // the one before has gained a sequel
+		exchanges := t.lastExchanges(n)
 		return func(w *writer) error {
-			for _, e := range exchanges {
+			for _, e := range t.recentPrompts {
+				if e == nil {
+					continue
+				}
 				err := w.exec(`UPDATE sightings SET answer = coalesce(nullif(?, 0), answer), next = coalesce(nullif(?, 0), next)
 					WHERE id = (SELECT max(id) FROM sightings WHERE slot = ?)`,
 					w.vault.blind(e.key.Answer), w.vault.blind(e.key.Next), w.vault.blind(e.key.Slot))

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"predict-lsp/context/chat"
+	"predict-lsp/predict/internal/digest"
 	"predict-lsp/predict/internal/privacy"
 )
 
@@ -107,7 +108,7 @@ func (i *Import) Take(ctx context.Context, c chat.Conversation, named bool, turn
 
 func (i *Import) endThread() {
 	if t := i.current; t != nil {
-		i.prompts, i.digests = append(i.prompts, t.takePrompts(true)...), append(i.digests, t.lastExchanges()...)
+		i.prompts, i.digests = append(i.prompts, t.takePrompts(true)...), append(i.digests, t.lastExchanges(digest.Kept)...)
 		t.recent, t.recentPrompts = nil, nil
 		i.found(t.ID, t.pass)
 	}

@@ -41,6 +41,8 @@ type Store struct {
 	outdated error    // why it is still in an older format, and so can only be read
 	found    sync.Map // the folder of a project on another machine, to its id on this one
 
+	compiled sync.Map // a query that writers use, to its *sql.Stmt
+
 	sound    atomic.Bool // the file passed its check
 	damaged  atomic.Bool // nothing more may be written
 	reported sync.Once

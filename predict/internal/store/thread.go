@@ -152,16 +152,16 @@ func (t *thread) takePrompts(atEnd bool) []Sent {
 	return prompts
 }
 
-func (t *thread) lastExchanges() []exchange {
-	turns := make([]chat.Turn, len(t.recent))
-	for i, turn := range t.recent {
+func (t *thread) lastExchanges(n int) []exchange {
+	turns, prompts := slices.Clone(t.recent[lastPromptsStart(t.recent, n):]), t.recentPrompts[max(0, len(t.recentPrompts)-n):]
+	for i, turn := range turns {
 		if turns[i] = t.pass.Turn(turn); turn.Role == chat.User && privacy.Typed(turn.Content) == "" {
 			turns[i].Content = ""
 		}
 	}
 	var exchanges []exchange
 	for i, d := range digest.Of(turns) {
-		if p := t.recentPrompts[i]; p != nil {
+		if p := prompts[i]; p != nil {
 			exchanges = append(exchanges, exchangeOf(t.pass, *p, d))
 		}
 	}

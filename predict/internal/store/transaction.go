@@ -5,6 +5,9 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"iter"
+	"maps"
+	"sync"
 	"time"
 
 	codes "modernc.org/sqlite/lib"
@@ -21,6 +24,7 @@ type writer struct {
 	tx         *sql.Tx
 	vault      vault
 	statements map[string]*sql.Stmt
+	compiled   *sync.Map // see Store
 	erasures   []erasure
 	announce   bool         // the prompts changed, so running servers must be told
 	own        []added      // prompts that this process's engine has already learnt
@@ -71,6 +75,7 @@ func (s *Store) transact(ctx context.Context, change func(*writer) error) error 
 		s.news.markOwn(w.own, false)
 		return err
 	}
+	s.keepCompiled(ctx, maps.Keys(w.statements))
 	if w.refused {
 		s.news.refused.Store(true)
 		nudge(s.news.wake)
@@ -86,8 +91,19 @@ func (s *Store) transact(ctx context.Context, change func(*writer) error) error 
 	return nil
 }
 
+// keepCompiled spares later transactions the compiling, which takes longer than a prompt's writing. It needs a free connection.
+func (s *Store) keepCompiled(ctx context.Context, queries iter.Seq[string]) {
+	for query := range queries {
+		if _, kept := s.compiled.Load(query); !kept {
+			if statement, err := s.db.PrepareContext(ctx, query); err == nil {
+				s.compiled.Store(query, statement)
+			}
+		}
+	}
+}
+
 func (s *Store) writerOn(ctx context.Context, tx *sql.Tx) *writer {
-	return &writer{ctx: ctx, tx: tx, vault: s.vault, statements: map[string]*sql.Stmt{}}
+	return &writer{ctx: ctx, tx: tx, vault: s.vault, statements: map[string]*sql.Stmt{}, compiled: &s.compiled}
 }
 
 // relearn has running servers drop what they have learnt, and read the store again.
@@ -98,8 +114,10 @@ func (w *writer) relearn() error {
 
 // checkUnchanged fails if another process has upgraded or encrypted the store since it was opened.
 func (s *Store) checkUnchanged(ctx context.Context, tx *sql.Tx) error {
-	if _, err := versionOf(ctx, tx); err != nil {
-		return err
+	if version, err := number(tx, "PRAGMA user_version"); err != nil || version != Version {
+		if _, err := versionOf(ctx, tx); err != nil {
+			return err
+		}
 	}
 	var encrypted bool
 	if err := tx.QueryRowContext(ctx, "SELECT salt IS NOT NULL FROM vault").Scan(&encrypted); err != nil {
@@ -150,6 +168,10 @@ func rollBack(tx *sql.Tx) { _ = tx.Rollback() }
 func (w *writer) prepared(query string) (*sql.Stmt, error) {
 	if statement, found := w.statements[query]; found {
 		return statement, nil
+	}
+	if kept, found := w.compiled.Load(query); found {
+		w.statements[query] = w.tx.StmtContext(w.ctx, kept.(*sql.Stmt))
+		return w.statements[query], nil
 	}
 	statement, err := w.tx.PrepareContext(w.ctx, query)
 	if err == nil {
