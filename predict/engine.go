@@ -17,7 +17,6 @@ import (
 	"predict-lsp/predict/internal/local"
 	"predict-lsp/predict/internal/memory"
 	"predict-lsp/predict/internal/model"
-	"predict-lsp/predict/internal/privacy"
 	"predict-lsp/predict/internal/session"
 	"predict-lsp/predict/internal/store"
 	"predict-lsp/predict/internal/typing"
@@ -99,9 +98,8 @@ func New(options Options) *Engine {
 func (e *Engine) start() {
 	e.loop.Spawn("warm", func() {
 		time.Sleep(headStart)
-		local.Warm()
-		privacy.Warm()
 		guard.Warm()
+		local.Warm()
 	})
 	if e.options.Memory == Remember {
 		e.loop.Spawn("remove crashed servers' worktrees", ahead.Sweep)

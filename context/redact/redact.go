@@ -64,9 +64,6 @@ var triggers = sync.OnceValue(func() *[buckets][]trigger {
 	return &filed
 })
 
-// Warm loads the rules, which the first call of [Text] would otherwise do.
-func Warm() { triggers() }
-
 // Text returns s with each secret replaced by [Mark].
 func Text(s string) string { return mask(s, secretsIn(s)) }
 

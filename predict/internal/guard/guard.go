@@ -81,7 +81,7 @@ func New(scene Scene) *Guard {
 	}
 }
 
-// Warm loads the words, which the first candidate would otherwise wait for.
+// Warm loads the words and the rules for secrets, which the first candidate would otherwise wait for.
 func Warm() {
 	turns := []chat.Turn{{Role: chat.Assistant, Content: "I will drop the table. Shall I go on?"}}
 	New(Scene{Turns: turns}).Check(candidate.Candidate{Text: "run the tests"}, "")

@@ -9,7 +9,6 @@ const mostPast = 500
 // Past returns the newest prompts that may be offered in the view's project, newest first.
 // Those that were there at first sight count as the person's own.
 func (m *Model) Past(view *View) []candidate.Past {
-	m.load()
 	view.meet(m)
 	past := make([]candidate.Past, 0, min(mostPast, len(m.history.prompts)+len(view.unlearnt.prompts)))
 	for _, h := range []*history{view.unlearnt, m.history} {

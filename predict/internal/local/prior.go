@@ -1,7 +1,7 @@
 package local
 
 import (
-	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -22,7 +22,7 @@ type Prior struct {
 	tokens   []token    // that they end in
 	byRun    table      // by the hash of a run's keys, last first
 	byPrefix table      // to a place in shelves
-	shelves  []int32    // for each start of a word, how many runs follow, and those
+	shelves  [][wordsByPrefix]int32
 	total    float32
 }
 
@@ -46,15 +46,16 @@ func runKey(keys ...key) key {
 // NewPrior indexes runs.
 func NewPrior(runs []Run) *Prior {
 	p := &Prior{runs: make([]priorRun, 1+len(runs))} // so that no run has the index 0
-	commonest := make([]int, len(runs))
-	for i := range commonest {
-		commonest[i] = i
+	commonest := make([]uint64, len(runs))           // a weight's bits above a place, since plain numbers sort fastest
+	for i, run := range runs {
+		commonest[i] = uint64(^math.Float32bits(run.Weight))<<32 | uint64(i)
 	}
-	slices.SortFunc(commonest, func(a, b int) int { return cmp.Or(cmp.Compare(runs[b].Weight, runs[a].Weight), a-b) })
-	parents, tokens, shelves := make([]key, len(p.runs)), map[token]int32{}, map[key][]int32{}
+	slices.Sort(commonest)
+	parents, tokens := make([]key, len(p.runs)), make(map[token]int32, len(runs)/4)
+	p.byRun.grow(len(runs))
 	var keys []key
 	for i, at := range commonest {
-		run, index := runs[at], int32(i+1)
+		run, index := runs[uint32(at)], int32(i+1)
 		var last token
 		keys = keys[:0]
 		eachToken(run.Text, func(t token, _ int) { keys, last = append(keys, t.key), t })
@@ -70,11 +71,7 @@ func NewPrior(runs []Run) *Prior {
 			continue
 		}
 		p.total += run.Weight
-		shelve(shelves, last.text, index)
-	}
-	for start, shelf := range shelves {
-		p.byPrefix.put(start, int32(len(p.shelves)))
-		p.shelves = append(append(p.shelves, int32(len(shelf))), shelf...)
+		p.shelve(last.text, index)
 	}
 	for index, parent := range slices.Backward(parents) {
 		if shorter, ok := p.byRun.find(parent); ok {
@@ -84,24 +81,31 @@ func NewPrior(runs []Run) *Prior {
 	return p
 }
 
-func shelve(shelves map[key][]int32, word string, run int32) {
+func (p *Prior) shelve(word string, run int32) {
 	if !isWord(word) {
 		return
 	}
 	hash := key(hashStart)
 	for _, r := range word {
-		if hash = (hash ^ key(text.Lower(r))) * hashPrime; len(shelves[hash]) < wordsByPrefix {
-			shelves[hash] = append(shelves[hash], run)
+		hash = (hash ^ key(text.Lower(r))) * hashPrime
+		if at, known := p.byPrefix.find(hash); !known {
+			p.byPrefix.put(hash, int32(len(p.shelves)))
+			p.shelves = append(p.shelves, [wordsByPrefix]int32{run})
+		} else if free := slices.Index(p.shelves[at][:], 0); free >= 0 {
+			p.shelves[at][free] = run
 		}
 	}
 }
 
 // starting returns the commonest runs of one word that start with prefix.
-func (p *Prior) starting(prefix string) []int32 {
+func (p *Prior) starting(prefix string) (shelf []int32) {
 	if at, ok := p.byPrefix.find(keyOf(prefix)); ok {
-		return p.shelves[at+1:][:p.shelves[at]]
+		shelf = p.shelves[at][:]
 	}
-	return nil
+	if free := slices.Index(shelf, 0); free >= 0 {
+		return shelf[:free]
+	}
+	return shelf
 }
 
 func (p *Prior) last(run int32) token { return p.tokens[p.runs[run].last] }

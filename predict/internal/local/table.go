@@ -1,5 +1,7 @@
 package local
 
+import "math/bits"
+
 // A table finds the index of an entry by its key. Each keystroke looks up hundreds of tokens, and this is smaller
 // and quicker than a map, as keys are already hashes. The zero value is empty.
 type table struct {
@@ -29,15 +31,20 @@ func (t *table) find(k key) (index int32, ok bool) {
 	return after - 1, after != 0
 }
 
-func (t *table) put(k key, index int32) {
-	if old := t.slots; 3*t.used >= 2*len(old) {
-		t.slots = make([]tableSlot, max(16, 2*len(old)))
+// grow makes room for that many entries in all.
+func (t *table) grow(entries int) {
+	if old := t.slots; 3*entries > 2*len(old) {
+		t.slots = make([]tableSlot, max(16, 1<<bits.Len(uint(3*entries/2))))
 		for _, s := range old {
 			if s.after != 0 {
 				*t.slot(s.key) = s
 			}
 		}
 	}
+}
+
+func (t *table) put(k key, index int32) {
+	t.grow(t.used + 1)
 	s := t.slot(k)
 	if s.after == 0 {
 		t.used++

@@ -11,9 +11,6 @@ import (
 // Mark stands where a secret was.
 const Mark = redact.Mark
 
-// Warm loads the rules for secrets, which the first prompt would otherwise wait for.
-func Warm() { redact.Warm() }
-
 // Masked returns s without what looks like a secret by itself. It is for text that belongs to no conversation, such as an error,
 // and for naming a prompt in a way that does not depend on the turns around it.
 func Masked(s string) string { return redact.Text(s) }
