@@ -3,7 +3,6 @@ package lsp
 import (
 	"fmt"
 	"io"
-	"runtime"
 	"sync"
 	"time"
 )
@@ -31,8 +30,6 @@ func newOutbox(w io.Writer, fail func(error)) *outbox {
 }
 
 func (o *outbox) post(body []byte) error {
-	// The caller's next step is often to wait for input, and another thread takes far longer to wake than this one to write.
-	defer runtime.Gosched()
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.closed {

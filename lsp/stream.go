@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/textproto"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,6 +50,10 @@ func (s *stream) Read(ctx context.Context) (jsonrpc2.Message, int64, error) {
 func (s *stream) next() (jsonrpc2.Message, error) {
 	if s.ended.Load() {
 		return nil, io.EOF
+	}
+	if s.in.Buffered() == 0 {
+		// Waiting for input keeps this thread. What the last message started, such as its answer, would wait far longer for another.
+		runtime.Gosched()
 	}
 	size, err := s.contentLength()
 	if err != nil {

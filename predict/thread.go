@@ -66,8 +66,9 @@ func (b *Box) advance(next chat.Conversation, sent []int) {
 
 	// Only a reply that is seen to end starts work by itself. Opening a chat, or editing an old turn, does not.
 	if _, replied := chat.Reply(next.Turns); replied && !next.Busy && (before.Busy || len(next.Turns) > len(before.Turns)) && e.options.Replay == nil {
-		e.memory.Replied(s, th.unsummed)
+		unsummed := th.unsummed
 		th.unsummed = 0
+		th.turn.Grounded.Then(func() { e.memory.Replied(s, unsummed) }) // or it would go ahead of the suggestion
 		th.turn.ask(false)
 		b.readForTyping()
 		th.turn.listing.CallUnasked(&th.called)
