@@ -26,6 +26,6 @@ func paceCollector() {
 
 // growthAllowed is in percent. A small heap gets more room, or it would be collected at every other turn.
 func growthAllowed(live uint64) int {
-	const unnoticed, least, most = 16 << 20, 20, 200
+	const unnoticed, least, most = 16 << 20, 15, 200
 	return min(max(int(100*unnoticed/max(live, 1))-100, least), most)
 }

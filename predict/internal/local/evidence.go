@@ -201,16 +201,16 @@ func when(holds bool) float32 {
 func (g *gatherer) fromHistory(h *history, initial rune) {
 	v := g.view
 	h.stream.search(g.at.keys, initial, 1, func(at, matched int) {
-		place := h.stream.place(at)
-		s := &h.prompts[place.text.at()]
-		t := token{place.in(s.text), h.stream.keys[at], place.spaced}
+		prompt := h.stream.place(at).text.at()
+		s := &h.prompts[prompt]
+		t := h.stream.token(at, s.text)
 		if !belongs(s.project, v.project) && !g.isCommon(t.key) && !g.fits(&h.habits[s.habit], v.project) {
 			return
 		}
 		if s.isCommand && h == g.history && !g.knowsCommand(s.text, v.scene.Host) {
 			return
 		}
-		e := g.count(inOwn, t, spellingOwn, matched, fade(len(h.prompts)-1-place.text.at(), 12), when(s.conversation == v.conversation))
+		e := g.count(inOwn, t, spellingOwn, matched, fade(len(h.prompts)-1-prompt, 12), when(s.conversation == v.conversation))
 		if e != nil && matched > len(g.at.tokens) && at-int(s.start) == len(g.at.tokens) {
 			alike := v.cue.Resemblance(s.cue) + when(s.previous.whole == v.previous.whole)
 			e.alike, g.sum.alike = e.alike+alike, g.sum.alike+alike
@@ -220,9 +220,8 @@ func (g *gatherer) fromHistory(h *history, initial rune) {
 
 func (g *gatherer) fromReading(source int, r *reading, initial rune) {
 	r.stream.search(g.at.keys, initial, 1, func(at, matched int) {
-		place := r.stream.place(at)
-		t := token{place.in(r.texts[place.text.at()]), r.stream.keys[at], place.spaced}
-		age := len(r.texts) - 1 - place.text.at()
+		read := r.stream.place(at).text.at()
+		t, age := r.stream.token(at, r.texts[read]), len(r.texts)-1-read
 		g.count(source, t, spellingSeen, matched, fade(age, 2), when(age == 0))
 	})
 }
@@ -256,16 +255,15 @@ func (g *gatherer) fromPrior(initial rune) {
 	for n := 1; n <= 2; n++ {
 		room := priorSuccessors
 		for at := g.Prior.run(keys[len(keys)-n:]...).longer; at != 0 && room > 0; at = g.Prior.runs[at].rival {
-			if next := g.Prior.last(at); mayStart(next.text, initial) && g.entry(next, spellingPrior+n) != nil {
+			if mayStart(g.Prior.runs[at].initial, initial) && g.entry(g.Prior.last(at), spellingPrior+n) != nil {
 				room--
 			}
 		}
 	}
 }
 
-// mayStart is a quick look at a word's first letter, for the long lists that follow "the" or "to".
-func mayStart(word string, initial rune) bool {
-	return initial == 0 || initial >= utf8.RuneSelf || word != "" && word[0]|0x20 == byte(initial)|0x20
+func mayStart(first byte, initial rune) bool {
+	return initial == 0 || initial >= utf8.RuneSelf || first|0x20 == byte(initial)|0x20
 }
 
 // fromLexicons offers the words that start with the prefix, whatever came before.

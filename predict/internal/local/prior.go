@@ -28,9 +28,11 @@ type Prior struct {
 
 // A priorRun holds no pointer, so the garbage collector passes over them all.
 type priorRun struct {
-	weight, repositories, inReplies float32
-	last                            int32 // in tokens
-	longer, rival                   int32 // its commonest run of one more token, and the next commonest beside itself; 0 for none
+	weight, inReplies float32
+	repositories      uint16
+	initial           byte  // of its last token, for a quick look through the long lists that follow "the" or "to"
+	last              int32 // in tokens
+	longer, rival     int32 // its commonest run of one more token, and the next commonest beside itself; 0 for none
 }
 
 const wordsByPrefix = 6
@@ -64,7 +66,7 @@ func NewPrior(runs []Run) *Prior {
 			known = int32(len(p.tokens))
 			tokens[last], p.tokens = known, append(p.tokens, last)
 		}
-		p.runs[index] = priorRun{weight: run.Weight, repositories: float32(run.Repositories), inReplies: run.InReplies, last: known}
+		p.runs[index] = priorRun{weight: run.Weight, repositories: uint16(run.Repositories), initial: byte(text.FirstRune(last.text)), inReplies: run.InReplies, last: known}
 		p.byRun.put(runKey(keys...), index)
 		if len(keys) > 1 {
 			parents[index] = runKey(keys[:len(keys)-1]...)

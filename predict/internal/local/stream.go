@@ -17,8 +17,13 @@ type place struct {
 	earlier [chainCount]link
 	text    link // which of the owner's texts
 	offset  uint16
-	size    uint8
-	spaced  bool
+	shape   uint8 // its size, doubled, and 1 more if a space comes before it
+}
+
+// token returns the one at a place, which is in written.
+func (s *stream) token(at int, written string) token {
+	p := s.place(at)
+	return token{written[p.offset:][:p.shape/2], s.keys[at], p.shape%2 == 1}
 }
 
 // A link is an index in 24 bits, which the limits on a history and a reading stay within.
@@ -77,7 +82,7 @@ func (s *stream) add(t token, owner, offset int) {
 	if len(t.text) > longestToken {
 		t = token{key: edge}
 	}
-	p := place{text: linkTo(int32(owner)), offset: uint16(offset), size: uint8(len(t.text)), spaced: t.spaced}
+	p := place{text: linkTo(int32(owner)), offset: uint16(offset), shape: uint8(2*len(t.text)) + uint8(when(t.spaced))}
 	for chain, slot := range s.slots(s.keys, text.FirstRune(t.text)) {
 		if chain < afterTwoWithInitial || isWord(t.text) {
 			p.earlier[chain], s.heads[slot] = linkTo(s.heads[slot]), int32(len(s.keys))
@@ -136,5 +141,3 @@ func (s *stream) matched(context []key, at int) int {
 	}
 	return n
 }
-
-func (p *place) in(text string) string { return text[p.offset:][:p.size] }
