@@ -12,65 +12,84 @@ const (
 	drainTime      = 2 * time.Second
 )
 
-// outbox writes messages in order from its own goroutine, so a client that stops reading blocks nothing else.
+// outbox writes messages in order. What might have to wait is written from its own goroutine, so a client that stops reading blocks nothing else.
 type outbox struct {
-	fail func(error)
-	wake chan struct{}
-	done chan struct{}
+	to      io.Writer
+	fail    func(error)
+	wake    chan struct{}
+	closing chan struct{}
+	done    chan struct{}
 
-	mu     sync.Mutex // guards the fields below; never held while writing
-	queued []byte
-	closed bool
+	mu      sync.Mutex // guards the fields below; never held while writing
+	queued  []byte
+	spare   []byte
+	writing bool
 }
 
 func newOutbox(w io.Writer, fail func(error)) *outbox {
-	o := &outbox{fail: fail, wake: make(chan struct{}, 1), done: make(chan struct{})}
-	go o.writeTo(w)
+	o := &outbox{to: w, fail: fail, wake: make(chan struct{}, 1), closing: make(chan struct{}), done: make(chan struct{})}
+	go o.run()
 	return o
 }
 
 func (o *outbox) post(body []byte) error {
 	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.closed {
-		return io.ErrClosedPipe
+	full := len(o.queued) > maxUnreadBytes
+	if !full {
+		o.queued = append(fmt.Appendf(o.queued, "Content-Length: %d\r\n\r\n", len(body)), body...)
 	}
-	if len(o.queued) > maxUnreadBytes {
+	o.mu.Unlock()
+	if full {
 		err := fmt.Errorf("the client stopped reading: unread messages are over the limit of %d MiB", maxUnreadBytes>>20)
 		o.fail(err)
 		return err
 	}
-	o.queued = append(fmt.Appendf(o.queued, "Content-Length: %d\r\n\r\n", len(body)), body...)
-	select {
-	case o.wake <- struct{}{}:
-	default:
+	// Waking the goroutine would take a quarter of a key's time.
+	if !o.write(func(size int) bool { return takesAtOnce(o.to, size) }) {
+		select {
+		case o.wake <- struct{}{}:
+		default:
+		}
 	}
 	return nil
 }
 
-func (o *outbox) writeTo(w io.Writer) {
+// write writes what is queued, if may allows that much, and reports whether nothing is left.
+func (o *outbox) write(may func(size int) bool) (emptied bool) {
+	o.mu.Lock()
+	batch := o.queued
+	if o.writing || len(batch) == 0 || !may(len(batch)) {
+		defer o.mu.Unlock()
+		return o.writing || len(batch) == 0 // whoever is writing sees to the rest
+	}
+	o.queued, o.writing = o.spare[:0], true
+	o.mu.Unlock()
+	if _, err := o.to.Write(batch); err != nil {
+		o.fail(fmt.Errorf("writing to the client: %w", err))
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.spare, o.writing = batch, false
+	return len(o.queued) == 0
+}
+
+func (o *outbox) run() {
 	defer close(o.done)
-	var batch []byte
-	for range o.wake {
-		o.mu.Lock()
-		batch, o.queued = o.queued, batch[:0]
-		o.mu.Unlock()
-		if len(batch) == 0 {
-			continue
+	for closed := false; !closed; {
+		select {
+		case <-o.wake:
+		case <-o.closing:
+			closed = true
 		}
-		if _, err := w.Write(batch); err != nil {
-			o.fail(fmt.Errorf("writing to the client: %w", err))
-			return
+		for emptied := false; !emptied; {
+			emptied = o.write(func(int) bool { return true })
 		}
 	}
 }
 
 // close writes what is queued, but does not wait long for a client that is not reading.
 func (o *outbox) close() {
-	o.mu.Lock()
-	o.closed = true
-	close(o.wake)
-	o.mu.Unlock()
+	close(o.closing)
 	select {
 	case <-o.done:
 	case <-time.After(drainTime):

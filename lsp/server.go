@@ -160,9 +160,11 @@ func (s *server) admit(handlers int) bool {
 func (s *server) cancellable(id jsonrpc2.ID) (context.Context, func()) {
 	ctx, cancel := context.WithCancel(s.ctx)
 	s.waiting.Store(id, cancel)
+	s.stream.held.Add(1)
 	return ctx, func() {
 		cancel()
 		s.waiting.Delete(id)
+		s.stream.held.Add(-1)
 	}
 }
 

@@ -29,8 +29,9 @@ type stream struct {
 	in    *bufio.Reader
 	out   *outbox
 	body  []byte
-	ended atomic.Bool // set by exit
-	onEnd func(error) // called once no more will be read
+	ended atomic.Bool  // set by exit
+	held  atomic.Int32 // requests that wait for their answer
+	onEnd func(error)  // called once no more will be read
 }
 
 func (s *stream) Read(ctx context.Context) (jsonrpc2.Message, int64, error) {
@@ -51,8 +52,8 @@ func (s *stream) next() (jsonrpc2.Message, error) {
 	if s.ended.Load() {
 		return nil, io.EOF
 	}
-	if s.in.Buffered() == 0 {
-		// Waiting for input keeps this thread. What the last message started, such as its answer, would wait far longer for another.
+	if s.in.Buffered() == 0 && s.held.Load() > 0 {
+		// Waiting for input keeps this thread, and the work that a held request waits for would wait far longer for another.
 		runtime.Gosched()
 	}
 	size, err := s.contentLength()
