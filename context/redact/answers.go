@@ -3,18 +3,15 @@ package redact
 import (
 	"slices"
 	"strings"
-
-	"predict-lsp/context/text"
 )
 
 var (
-	secretNamed = text.Lazy(passwordNames + `|` + keyNames + `|` + eastAsian +
-		`|\b(?:credentials|pin|(?:your|the) (?:\w+ )?key|(?:access|verification|recovery|2fa|backup) code)\b`)
-	requesting = text.Lazy(`[?？]|\b(?:provide|paste|send|enter|share|supply|need|needs|requires|give|tell|know)\b|请|ください`)
+	secretNamed = worded(`{password}|{joined_name}|` + keyNames + `|\b(?:credentials|pin|(?:your|the) (?:\w+ )?key|(?:access|verification|recovery|2fa|backup) code)\b`)
+	requesting  = worded(`[?？]|(?:^|[^a-z])(?:{request})(?:$|[^a-z])`)
+
 	// outright asks for the password itself, and not what to do about one.
-	outright = text.Lazy(`(?:(?:^|[.\n] ?)|\b(?:what(?:['’]s| is)|provide|paste|send|enter|share|need|give|tell|wie lautet|cuál es|qual é|quel est) (?:\S+ ){0,4}?)[*\x60]*(?:` +
-		passwordNames + `|pin)[*\x60]*(?:[?.:,]|$| (?:for|of|to|so|and|you|here|für|de|do|du)\b)|(?:what|which) password (?:should|do|does|did|is)\b`)
-	answerLeads = strings.Fields(`it it's it’s its is sure ok okay yes here here's use try the that's just oh`)
+	outright = worded(`(?:(?:^|[.\n] ?)|\b(?:{outright}) (?:\S+ ){0,4}?)[*\x60]*(?:{password}|pin)[*\x60]*(?:[?.:,]|$| (?:{of}|so|and|you|here)\b)|` +
+		`(?:what|which) password (?:should|do|does|did|is)\b`)
 )
 
 // answered finds the secrets in an answer to a message that asks for one. The longer the answer, the more a word must look like one.
@@ -29,10 +26,10 @@ func answered(question, answer string) (secrets []span) {
 			secrets = append(secrets, word)
 		}
 	}
-	given := slices.DeleteFunc(words, func(word span) bool { return slices.Contains(answerLeads, strings.ToLower(word.in(answer))) })
+	given := slices.DeleteFunc(words, func(word span) bool { return isListed("answer_lead", word.in(answer)) })
 	question = lowered(question[runStart(question, len(question)-readOfQuestion):])
 	mayBeOne := len(given) == 1 || len(given) > 1 && len(given) <= fewWords && strings.Contains(question, "passphrase")
-	if len(secrets) == 0 && !mayBeOne || !mayAsk(question) || !secretNamed().MatchString(question) {
+	if len(secrets) == 0 && !mayBeOne || !secretNamed().MatchString(question) {
 		return nil
 	}
 	// What the question itself names is an option that it offered.
@@ -49,13 +46,6 @@ func answered(question, answer string) (secrets []span) {
 		return nil
 	}
 	return []span{phrase}
-}
-
-var secretStems = slices.Concat(strings.Split(passwordNames+"|"+eastAsian, "|"), []string{"secret", "token", "key", "credentials", "pin", " code", "токен", "ключ"})
-
-// mayAsk spares most turns the patterns.
-func mayAsk(question string) bool {
-	return slices.ContainsFunc(secretStems, func(stem string) bool { return strings.Contains(question, stem) })
 }
 
 // requestsSecret reports whether a line both names a secret and asks for something, or the message is little else.

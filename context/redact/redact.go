@@ -9,8 +9,6 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
-
-	"predict-lsp/context/text"
 )
 
 // Mark stands where a secret was.
@@ -31,7 +29,7 @@ type pattern struct {
 }
 
 func matching(expression string, confirm func(string, match) bool) func(string) []span {
-	return pattern{regexp: text.Lazy(expression), confirm: confirm}.find
+	return pattern{regexp: worded(expression), confirm: confirm}.find
 }
 
 // A match locates a secret and the whole stretch that its pattern matched.

@@ -2,7 +2,6 @@ package redact
 
 import (
 	"iter"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -27,23 +26,14 @@ func isWord(s string) bool       { return word().MatchString(s) }
 func isIdentifier(s string) bool { return identifier().MatchString(s) }
 func isLiteral(s string) bool    { return !reference().MatchString(s) }
 
-var descriptions = strings.Fields(`wrong incorrect correct right invalid valid empty blank null nil none undefined true false
-	weak strong short long bad good fine okay same different optional mandatory visible hidden secret safe secure insecure set unset
-	reset sent shown lost gone there here what plaintext string str text bytes varchar password unknown random unique
-	available that input value field flag option argument hash boolean number default below above falsch incorrecta`)
-
 func describesPassword(word string) bool {
 	word = strings.ToLower(word)
-	return slices.Contains(descriptions, word) || isWord(word) && (strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing"))
+	return isListed("description", word) || isWord(word) && (strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing"))
 }
-
-var replies = strings.Fields(`a an and ask cancel check commit continue done don't dont dunno for forget from generate go i in later leave mind
-	my never nevermind next no none nope not of on please proceed push quit retry same see skip sorry stop thanks there this to unknown
-	wait what which why with yeah yep you nein weiter não non нет`)
 
 // isReply reports whether word belongs to an answer that gives no password.
 func isReply(word string) bool {
-	return slices.Contains(replies, strings.ToLower(word)) || strings.HasPrefix(word, "/") || len(word) < 3
+	return isListed("reply", word) || strings.HasPrefix(word, "/") || len(word) < 3
 }
 
 // likePassword reports whether a word could be one that a person chose: not prose, a name in code or a technical term.

@@ -15,35 +15,32 @@ const (
 	value    = `[*_]{0,2}(?:` + quoted + `|` + bare + `)`
 	// assigned is what stands between a name and its value: markup, a sign, and perhaps a new line or a code fence.
 	assigned = `[*_"'\x60\]]{0,3}[ \t]*(?::=|=>|->|[:=：＝→]|[-–—] )(?:[*_]{1,2}\s)?\s*(?:\x60{3}\w*\s+)?`
-	owner    = `(?: (?:for|of|to|on|für|de|do|da|para|pour|от|для) (?:\S+ ){0,3}?\S+?)?`
+	owner    = `(?: (?:{of}) (?:\S+ ){0,3}?\S+?)?`
 
-	passwordNames = `password|passwd|passphrase|passcode|passwort|kennwort|wachtwoord|lösenord|senha|contraseña|mot de passe|hasło|heslo|şifre|mật khẩu|пароль`
-	shortNames    = `pass|pwd|pw`
-	keyNames      = `secret|token|(?:api|access|account|secret|private|license|auth|signing|encryption|master)[ _-]?key|токен|ключ`
-	eastAsian     = `密码|密碼|口令|密钥|令牌|パスワード|トークン|비밀번호`
+	shortNames = `pass|pwd|pw`
+	keyNames   = `{key}|(?:api|access|account|secret|private|license|auth|signing|encryption|master)[ _-]?key`
 )
 
 // spokenRules cover the ways people give a secret in a sentence.
 func spokenRules() []rule {
-	passwords := strings.Split(passwordNames, "|")
-	keys := []string{"secret", "token", "key", "токен", "ключ"}
+	passwords, joined, keys := vocabulary()["password"], vocabulary()["joined_name"], slices.Concat(vocabulary()["key"], []string{"key"})
 	return []rule{
 		{
-			keywords: append(passwords, "_pass", "_pw"),
-			find: matching(`(?i)(?:`+passwordNames+`|_pass|_pwd?)(?:`+assigned+`|[*_\x60]{0,2}`+owner+
-				`(?::| (?:is|was|ist|lautet|é|es|est|è|(?:should|will|must) be)(?: now| just| still)?:?)\s+(?:\x60{3}\w*\s+)?)`+value, isPassword),
+			keywords: slices.Concat(passwords, []string{"_pass", "_pw"}),
+			find: matching(`(?i)(?:{password}|_pass|_pwd?)(?:`+assigned+`|[*_\x60]{0,2}`+owner+
+				`(?::| (?:{is})(?: now| just| still)?:?)\s+(?:\x60{3}\w*\s+)?)`+value, isPassword),
 		},
 		{
 			keywords: []string{"pass", "pw"},
 			find:     matching(`(?i)\b(?:`+shortNames+`)(?:`+assigned+`| is )`+value, secretIs(likePassword)),
 		},
-		{keywords: slices.Concat(passwords, []string{"credentials", "creds", "login"}, strings.Split(eastAsian, "|")), find: nearPassword},
+		{keywords: slices.Concat(passwords, []string{"credentials", "creds", "login"}, joined), find: nearPassword},
 		{keywords: []string{"pin"}, find: matching(`(?i)\bpin(?: code| number)?(?:`+assigned+`| is )(\d{4,8})\b`, nil)},
 		{keywords: keys, find: withToken(matching(`(?i)(?:`+keyNames+`)(?:`+assigned+`|`+owner+` (?:is|was|should be):?\s+)`+value, secretIs(mixed(8))))},
 		{keywords: keys, find: withToken(matching(`(?i)(?:`+keyNames+`|\bkey(?: is)?)[ \t]+["'\x60]?([\w+/-]{20,}=*)`, secretIs(mixed(20))))},
 		{
-			keywords: strings.Split(eastAsian, "|"),
-			find:     matching(`(?:`+eastAsian+`)\**\s*(?:是|为|為|は|는|[:：=])[\s:：*]*`+value, secretIs(isLiteral)),
+			keywords: joined,
+			find:     matching(`(?:{joined_name})\**\s*(?:{joined_is}|[:：=])[\s:：*]*`+value, secretIs(isLiteral)),
 		},
 	}
 }
@@ -86,9 +83,8 @@ func isPassword(text string, found match) bool {
 }
 
 var (
-	passwordCue = text.Lazy(passwordNames + `|` + eastAsian + `|\bcredentials\b|\bcreds\b|\blogin\b`)
+	passwordCue = worded(`{password}|{joined_name}|\bcredentials\b|\bcreds\b|\blogin\b`)
 	sentenceEnd = text.Lazy(`[.?]\s|\pL!\s|[\n。]`)
-	leadsToOne  = strings.Fields(`is be to as it's now / use try with und y и`)
 	followsOne  = text.Lazy(`^\S*\s+(?:is|as|for) (?:\S+ ){0,3}$`)
 )
 
@@ -112,7 +108,7 @@ func nearPassword(text string) (secrets []span) {
 			case word.end <= cue[0]:
 				given = named && followsOne().MatchString(text[word.end:cue[0]])
 			case word.start >= cue[1]:
-				given = previous == "/" || named && (next || slices.Contains(leadsToOne, previous))
+				given = previous == "/" || named && (next || isListed("lead", previous))
 				next = false
 			}
 			if secret := word.in(text); given && likePassword(secret) || named && likeStrongPassword(secret) {

@@ -68,7 +68,7 @@ func writtenRules() []rule {
 		{keywords: []string{"sudo -s", "-stdin"}, find: matching(`echo (?:-n )?`+argument+` ?\|[^|\n]*(?:sudo -S|--password-stdin)`, literal)},
 		{keywords: []string{"-pass", "-pw", "storepass", "keypass"}, find: matching(`(?:\s|^)(?:--[\w-]*(?:password|passwd|passphrase|pass|pwd?)|-(?:store|key)pass|-[Pp]assword)[ =]`+argument, notProse)},
 		{keywords: []string{"-token", "-secret", "-key", "-apikey", "-auth"}, find: matching(`--[\w-]*(?:token|secret|key|auth)[ =]`+argument, secretIs(likePassword))},
-		{keywords: []string{"pass", "pwd", "secret", "token", "key", "密码", "пароль"}, longest: 2000, find: inTables},
+		{keywords: slices.Concat([]string{"pass", "pwd", "key"}, vocabulary()["password"], vocabulary()["key"], vocabulary()["joined_name"]), longest: 2000, find: inTables},
 	}
 	for _, p := range passwordFlags {
 		rules = append(rules, rule{
@@ -103,7 +103,7 @@ func isPasswordArgument(text string, found match) bool {
 }
 
 var (
-	secretHeading = text.Lazy(`(?i)^(?:[\pL_-]+[ _]){0,2}(?:(` + passwordNames + `|pwd|pass|密码)|` + keyNames + `)$`)
+	secretHeading = worded(`(?i)^(?:[\pL_-]+[ _]){0,2}(?:({password}|{joined_name}|pwd|pass)|` + keyNames + `)$`)
 	tableRule     = text.Lazy(`^[\s|:+-]*-[\s|:+-]*$`)
 )
 

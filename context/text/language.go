@@ -87,6 +87,14 @@ func (l *Language) Table(table string) (values []string) {
 // Entries returns the entries of a list as they are written.
 func (l *Language) Entries(name string) []string { return entriesOf(l.values[name]) }
 
+// AllEntries returns those of every language.
+func AllEntries(name string) (entries []string) {
+	for _, language := range Languages() {
+		entries = append(entries, language.Entries(name)...)
+	}
+	return entries
+}
+
 // Say returns a phrase with {x} and {y} filled in, in English if this language lacks it.
 func (l *Language) Say(name string, xy ...string) string {
 	phrase, ok := l.values[name]

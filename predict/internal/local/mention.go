@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"predict-lsp/context/text"
@@ -64,10 +65,15 @@ type mention struct {
 	wordLike bool   // begun could as well be the start of a plain word
 }
 
-var (
-	callsForFile = strings.Split("tests for|test for|changes in|changes to|testes para|pruebas para|tests für|tests pour|test per|testy dla|тесты для", "|")
-	takesFile    = strings.Split("look at|review|open|refactor|explain", "|")
-)
+var callsForFile, takesFile = endsWithEntry("typing.calls_for_file"), endsWithEntry("typing.takes_file")
+
+// endsWithEntry returns a test of whether text in lower case ends with an entry of a list.
+func endsWithEntry(name string) func(written string) bool {
+	entries := sync.OnceValue(func() []string { return text.AllEntries(name) })
+	return func(written string) bool {
+		return slices.ContainsFunc(entries(), func(words string) bool { return endsWithWords(written, words) })
+	}
+}
 
 func inName(r rune) bool {
 	return text.InWord(r) || text.Attaches(r) || strings.ContainsRune("/._-~+", r)
@@ -91,12 +97,10 @@ func mentionAfter(typed string) mention {
 }
 
 func callFor(written string) claim {
-	written = Fold(text.Tail(written, 32))
-	ends := func(words string) bool { return endsWithWords(written, words) }
-	switch {
-	case slices.ContainsFunc(callsForFile, ends):
+	switch written = Fold(text.Tail(written, 32)); {
+	case callsForFile(written):
 		return due
-	case slices.ContainsFunc(takesFile, ends):
+	case takesFile(written):
 		return spare
 	default:
 		return onMerit

@@ -8,7 +8,7 @@ import (
 	"predict-lsp/context/text"
 )
 
-var beforeBranch = strings.Fields("branch checkout merge rebase onto switch")
+var takesBranch = endsWithEntry("typing.takes_branch")
 
 // A term is one of the project's own words that typed text may end in the start of.
 type term struct {
@@ -44,7 +44,7 @@ func (l *optionList) addVocabulary(model *Model, view *View, typed string) {
 	for _, script := range v.Scripts {
 		offer(script.Name, begun, slices.ContainsFunc(script.Runners, func(runner string) bool { return endsWithWords(lead, runner) }))
 	}
-	branchCalled := slices.ContainsFunc(beforeBranch, func(word string) bool { return endsWithWords(lead, word) })
+	branchCalled := takesBranch(lead)
 	for _, branch := range v.Branches {
 		offer(branch, strings.TrimPrefix(begun, "origin/"), branchCalled)
 		if slash := strings.LastIndexByte(branch, '/'); slash >= 0 {
