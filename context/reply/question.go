@@ -74,8 +74,9 @@ func (r *reader) readAsking(i int, listed bool) {
 		said = TrimStop(r.Sentences[i-1].Text) + ", " + said
 	}
 	asks, offer, sides := r.parse(s, said)
-	if asks == Choice && len(sides) == 0 && !listed && i > 0 && r.Sentences[i-1].Block == s.Block { // "It can be this or that. Which?"
-		sides = r.sides(r.Sentences[i-1].Text, true)
+	// "It can be this or that. I lean to the first. Which?"
+	for before := i - 1; asks == Choice && len(sides) == 0 && !listed && before >= max(0, i-2) && r.Sentences[before].Block == s.Block; before-- {
+		sides = r.sides(r.Sentences[before].Text, true)
 	}
 	settled := r.Asks == YesNo || r.Asks == Choice && len(r.Options) > 0
 	switch {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"predict-lsp/context/text"
 )
@@ -128,8 +129,8 @@ func (r *reader) detail(e entry) string {
 // name returns what an entry is called: its bold lead, or its first clause.
 func (r *reader) name(e entry) string {
 	name := TrimStop(aside().ReplaceAllString(e.title, ""))
-	if name == "" {
-		name = TrimStop(aside().ReplaceAllString(r.Sentences[e.first].Text, ""))
+	if !strings.ContainsFunc(name, unicode.IsLetter) { // a ticket's number says too little
+		name = TrimStop(aside().ReplaceAllString(strings.TrimLeft(strings.TrimPrefix(r.Sentences[e.first].Text, name), ":： —–-"), ""))
 		if at := titleMark().FindStringIndex(withoutCode(name)); at != nil && at[0] > 0 {
 			name = name[:at[0]]
 		}

@@ -83,7 +83,13 @@ func (r *reader) sides(said string, asks bool) []Option {
 	if !asks || r.isVague(afterBreak(pieces[0])) || r.own(leaveWords).In(pieces[0]) {
 		return nil
 	}
-	return things(r.nouns(append(pieces[:1], slices.DeleteFunc(pieces[1:], r.isVague)...)))
+	options := things(r.nouns(append(pieces[:1], slices.DeleteFunc(pieces[1:], r.isVague)...)))
+	for i, side := range options {
+		if text.CountWords(side.Text) > 2 { // "test" and "build server" may be nouns
+			options[i].Order = r.request(side.Text)
+		}
+	}
+	return options
 }
 
 // actions reads the sides of an offer. A comma before the "or" shows that a whole action follows it.

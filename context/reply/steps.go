@@ -20,6 +20,7 @@ var (
 
 	quoted       = text.Lazy("[\"“«「『„`]([\\pL][\\pL\\d ,'-]{0,29})[\"”»」』“`]|(?:^| )['‘]([\\pL][\\pL\\d ,-]{0,29})['’]")
 	slashCommand = text.Lazy("(?:`|^|[ (])(/[a-z][a-z0-9:_-]+)(?:( [^`<>\\[\\]]{1,40})?`|[ .,)]|$)")
+	numberBefore = text.Lazy(`(第?)(\d+)$`) // as Chinese and Korean write it, with no space
 	phaseNumber  = text.Lazy(`^ ?#?(\d+(?:\.\d+)?[A-Za-z]?)(?:$|[^\w%])`)
 )
 
@@ -107,12 +108,11 @@ func (r *reader) readPhase() {
 			if end == 0 {
 				continue
 			}
-			number := phaseNumber().FindStringSubmatch(s.Text[words[end-1].End:])
-			if number == nil {
+			name, label := numberedName(s.Text, words[at].Start, words[end-1].End)
+			if label == "" {
 				continue
 			}
-			name := s.Text[words[at].Start:words[end-1].End] + " "
-			step := Step{Kind: Phase, Label: number[1], Text: name + number[1], Sentence: s.Text}
+			step := Step{Kind: Phase, Label: label, Text: name(label), Sentence: s.Text}
 			const reach = 5 // words
 			before, after := words[max(0, at-reach):at], words[end:min(len(words), end+reach+2)]
 			switch {
@@ -121,7 +121,7 @@ func (r *reader) readPhase() {
 			case r.own(finished).Has(after) || r.own(finished).Has(before):
 				if done = append(done, step.Label); Place(step.Label) >= max(1, Place(following.Label)) {
 					next := strconv.Itoa(Place(step.Label) + 1)
-					following = Step{Kind: Phase, Label: next, Text: name + next}
+					following = Step{Kind: Phase, Label: next, Text: name(next)}
 				}
 			case r.own(comingWords).Has(after) && coming.Text == "":
 				coming = step
@@ -133,6 +133,18 @@ func (r *reader) readPhase() {
 	} else if following.Text != "" {
 		r.Steps = append(r.Steps, following)
 	}
+}
+
+// numberedName finds the number of the word at said[from:to], and how the two are written with any number.
+func numberedName(said string, from, to int) (name func(label string) string, label string) {
+	word := said[from:to]
+	if number := phaseNumber().FindStringSubmatch(said[to:]); number != nil {
+		return func(label string) string { return word + " " + label }, number[1]
+	}
+	if number := numberBefore().FindStringSubmatch(said[:from]); number != nil {
+		return func(label string) string { return number[1] + label + word }, number[2]
+	}
+	return nil, ""
 }
 
 // readLists takes the open boxes, and the last list of next steps or of faults.

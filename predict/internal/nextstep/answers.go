@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"predict-lsp/context/chat"
 	"predict-lsp/context/reply"
 	"predict-lsp/context/text"
 )
@@ -79,6 +80,8 @@ func (g *gathering) pick(o reply.Option) string {
 		return g.say("pick", o.Label, name)
 	case o.Order != "":
 		return g.person.cased(o.Order)
+	case name != "" && placeWords.At(text.Words(name), 0) > 0: // "in the api package" is an answer as it stands
+		return g.person.cased(name)
 	case name != "":
 		return g.say("choose", reply.Clip(o.Text, longestName))
 	}
@@ -101,13 +104,21 @@ func (g *gathering) steps() {
 		e.flag("inferred", step.Sentence == "")
 		e.flag("said-to-be-next", step.Kind == reply.Command && comingWords.In(step.Sentence))
 		e.flag("in-last-sentence", step.Sentence == g.lastSentence())
+		e.flag(AllItSays, place == 0 && g.saysLittle())
 	}
 	if seen[reply.Finding] > 1 {
 		g.add(Guess{Kind: FixAll, Text: g.say("fix_all"), usual: func(past gist) bool { return past.all && past.first == fix }})
 	}
 }
 
-var comingWords = text.NewList("reply.coming")
+var comingWords, placeWords = text.NewList("reply.coming"), text.NewList("guard.preposition")
+
+// saysLittle reports whether the reply is a few lines that ask nothing, and so leaves little else to answer.
+func (g *gathering) saysLittle() bool {
+	const fewLines = 400 // bytes
+	turn, replied := chat.Reply(g.Turns)
+	return replied && len(turn.Content) < fewLines && g.Reading.Asks == reply.Nothing && !g.Reading.CutShort
+}
 
 func (g *gathering) lastSentence() string {
 	if said := g.Reading.Sentences; len(said) > 0 {

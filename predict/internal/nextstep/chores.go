@@ -115,9 +115,9 @@ func (g *gathering) chores() {
 	case turn.Status == chat.Failed:
 		chore(Retry, retry, "retry")
 	case failure != "" && testWords.In(failure):
-		g.add(Guess{Kind: Fix, Text: g.say("fix_tests"), Subject: r.Failures[len(r.Failures)-1], usual: doing(fix)})
+		g.add(Guess{Kind: Fix, Text: g.say("fix_tests"), Subject: r.Failures[len(r.Failures)-1], usual: doing(fix)}).flag(AllItSays, g.saysLittle())
 	case failure != "":
-		g.add(Guess{Kind: Fix, Text: g.say("fix"), Subject: r.Failures[len(r.Failures)-1], usual: doing(fix)})
+		g.add(Guess{Kind: Fix, Text: g.say("fix"), Subject: r.Failures[len(r.Failures)-1], usual: doing(fix)}).flag(AllItSays, g.saysLittle())
 	case r.Proposes && r.Asks == reply.Nothing:
 		g.add(Guess{Kind: Implement, Text: g.say("implement"), usual: func(past gist) bool { return past.first&(fix|implement) != 0 || past.assents() }})
 	}
@@ -126,7 +126,7 @@ func (g *gathering) chores() {
 	}
 	edited := r.Done.Has(reply.Edit)
 	if edited || r.Pending.Has(reply.Test) {
-		chore(Test, test, "test")
+		chore(Test, test, "test").flag("due", r.Pending.Has(reply.Test))
 	}
 	if file := g.untested(turn); edited && file != "" && !r.Names(reply.Errand) {
 		chore(AddTests, addTests, "add_tests", file)

@@ -24,6 +24,9 @@ func (e evidence) flag(name string, holds bool) {
 // itsMoment says that the reply is of the very kind that calls for a guess, where habit may count for more.
 const itsMoment = "its-moment"
 
+// AllItSays says that a short reply names this step, or this failure, and asks nothing.
+const AllItSays = "all-it-says"
+
 // Weights are a logistic model. Each name has a weight for each kind of guess, and one under Any that all kinds share.
 type Weights map[Kind]map[string]float64
 

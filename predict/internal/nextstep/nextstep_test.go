@@ -88,6 +88,10 @@ func TestAFreshInstallShowsTheAnswerToTheReply(t *testing.T) {
 		"已修复这个问题。需要我补充测试吗？":                                                     "好的，补充测试",
 		"Corrigi o erro e os testes passaram. Quer que eu abra o pull request?": "sim, abra o pull request",
 		"Die Funktion ist fertig. Soll ich auch die Doku aktualisieren?":        "ja, bitte die Doku aktualisieren",
+		"Where should it go? In the api package or in the shared module?":       "in the api package",
+		"Phase 2 is done. Next up is Phase 3.":                                  "start phase 3",
+		"Please restart the server, and let me know when it is up.":             "done",
+		"I changed the query, but 2 tests fail.":                                "fix the failing tests",
 		"A goroutine is a lightweight thread that the runtime schedules.":       "",
 		"What should the timeout be?":                                           "",
 	} {

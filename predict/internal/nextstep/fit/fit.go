@@ -9,9 +9,9 @@ import (
 )
 
 // beliefs are where weights start, and what they are pulled towards. They decide only what the corpus has too few cases of:
-// it has no git state, so no conflict, and few people whose replies fail, or name a word, a command or a phase.
+// it has no git state, so no conflict, and few people whose replies fail, or name a word, a command or a phase, or say little else.
 var beliefs = nextstep.Weights{
-	nextstep.Any:     {"bias": -3},
+	nextstep.Any:     {"bias": -3, nextstep.AllItSays: 1.5},
 	nextstep.Offer:   {"bias": 2},
 	nextstep.Pick:    {"recommended": 2},
 	nextstep.Word:    {"bias": 3},
