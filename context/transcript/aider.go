@@ -27,8 +27,13 @@ var aiderFormat = Format{
 		}
 		return aiderMarker(line, false)
 	},
+	ownMarkers: func(text string) func(string) marker {
+		trimmed := lostTrailingSpaces(text)
+		return func(line string) marker { return aiderMarker(line, trimmed) }
+	},
 	readSections: func(r *textReader, out *builder, text string, sections []section) {
-		readAider(out, text, sections, r.dialect.trimmed)
+		trimmed := r.dialect.own(aiderPrompt).kind != 0 // only then is a bare one a marker
+		readAider(out, text, sections, trimmed)
 	},
 	project: func(path string) string {
 		if filepath.Base(path) != ".aider.chat.history.md" {

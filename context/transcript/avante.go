@@ -8,14 +8,14 @@ import (
 const (
 	hostAvante = "avante"
 
-	avante family = "avante"
-
 	avanteRule   = "-------"
 	avanteHeader = "- Datetime: "
 )
 
 var avanteFormat = Format{
 	Name: hostAvante, Title: "avante", mention: "@",
+	headless:   isAvante,
+	ownMarkers: func(string) func(string) marker { return avanteMarker },
 	readSections: func(_ *textReader, out *builder, text string, sections []section) {
 		for _, s := range sections {
 			readAvante(out, s.body(text))
@@ -42,18 +42,7 @@ func avanteMarker(line string) marker {
 	if strings.TrimRight(line, " ") != avanteRule {
 		return marker{}
 	}
-	return marker{family: avante, kind: opensPrompt}
-}
-
-// splitAvante is split for a format whose first section has no marker.
-func (d *dialect) splitAvante(text string) []section {
-	d.family, d.format, d.host = avante, &avanteFormat, hostAvante
-	sections := d.split(text, 0)
-	first := section{end: len(text)}
-	if len(sections) > 0 {
-		first.end = sections[0].start
-	}
-	return append([]section{first}, sections...)
+	return marker{family: hostAvante, kind: opensPrompt}
 }
 
 // readAvante reads one exchange: a header, the quoted prompt and the reply.

@@ -24,17 +24,15 @@ func ReadBuffer(text string, markers Markers) (Buffer, bool) {
 	text = withoutLoneCR(text)
 	r := textReader{dialect: dialect{custom: markers}}
 	sections, ok := r.dialect.open(text)
-	if !ok || r.dialect.family == aider {
+	if !ok || r.dialect.own != nil {
 		return Buffer{}, false
 	}
-	b := Buffer{Host: r.dialect.host, PromptStart: -1, dialect: r.dialect, Turns: make([]chat.Turn, 0, len(sections))}
+	origin, _ := r.dialect.origin(text, sections[0])
+	b := Buffer{Host: origin.Host, PromptStart: -1, dialect: r.dialect, Turns: make([]chat.Turn, 0, len(sections))}
 	out := builder{emit: func(_ Origin, turn chat.Turn) error {
 		b.Turns = append(b.Turns, turn)
 		return nil
 	}}
-	if r.dialect.family == specStory {
-		b.Host, _ = specStorySession(text[:sections[0].start])
-	}
 	r.addUpToPrompt(&out, text, sections)
 	out.endReply()
 	if last := sections[len(sections)-1]; last.kind == opensPrompt && (last.inline > 0 || text[last.bodyStart-1] == '\n') {

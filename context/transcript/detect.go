@@ -19,15 +19,17 @@ type preamble struct {
 
 // open settles the dialect of a text transcript and splits it. It gives up on other text within the first lines.
 func (d *dialect) open(text string) ([]section, bool) {
+	if f := headlessFormat(text); f != nil {
+		d.settle(marker{format: f, family: family(f.Name)}, text)
+		d.host = f.Name
+		return d.splitAll(text), true
+	}
 	start, before, first := d.findFirstMarker(text)
 	plain := first.family == headings || first.family == ruledHeadings || first.family == labels
 	if first.kind == 0 || before.prose > maxProseLines && (plain || !before.ruled) {
 		return nil, false
 	}
-	d.family, d.format = first.family, first.format
-	if d.family == aider {
-		d.trimmed = lostTrailingSpaces(text[start:])
-	}
+	d.settle(first, text[start:])
 	sections := d.split(text, start)
 	last := sections[len(sections)-1]
 	if d.host == "" && (first.name == "me" || first.family == unsettled) && strings.Contains(last.body(text), "> Context:") {

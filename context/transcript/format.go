@@ -29,6 +29,9 @@ type Format struct {
 	// Text.
 	starts       string                                                             // the bytes that a marker can start with
 	marker       func(line string) marker                                           // tells the format, and splits it into sections
+	headless     func(text string) bool                                             // tells a format whose first section has no marker
+	ownMarkers   func(text string) func(line string) marker                         // the only ones that count, in a history that no person types into
+	session      func(text string, first section) (host, id string)                 // names the conversation
 	readSections func(r *textReader, out *builder, text string, sections []section) // nil if each section is a turn, and the last an open prompt
 
 	// Logs.
@@ -78,6 +81,15 @@ func recordReader(record gjson.Result) reader {
 	for _, f := range Formats {
 		if f.recognises != nil && f.recognises(record) {
 			return f.newReader()
+		}
+	}
+	return nil
+}
+
+func headlessFormat(text string) *Format {
+	for _, f := range Formats {
+		if f.headless != nil && f.headless(text) {
+			return f
 		}
 	}
 	return nil

@@ -39,12 +39,12 @@ type marker struct {
 
 // A dialect is what is known of how one transcript marks its turns.
 type dialect struct {
-	custom  Markers
-	format  *Format // of the first marker
-	family  family
-	host    string
-	first   [opensReply + 1]marker // the first heading of each role
-	trimmed bool                   // aider's trailing spaces were stripped
+	custom Markers
+	format *Format // of the first marker
+	family family
+	host   string
+	first  [opensReply + 1]marker   // the first heading of each role
+	own    func(line string) marker // the format's markers, if no others count
 }
 
 // match reports whether a line starts with one of the dialect's markers.
@@ -52,10 +52,8 @@ func (d *dialect) match(line string) (marker, bool) {
 	var m marker
 	switch {
 	case line == "":
-	case d.family == aider:
-		m = aiderMarker(line, d.trimmed)
-	case d.family == avante:
-		m = avanteMarker(line)
+	case d.own != nil:
+		m = d.own(line)
 	default:
 		if m = d.custom.match(line); m.kind == 0 {
 			m = builtInMarker(line)

@@ -1,6 +1,9 @@
 package transcript
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // lookAhead is how many bytes a code block may run on after a marker that it quotes.
 const lookAhead = 128 << 10
@@ -23,6 +26,18 @@ func lineAt(text string, start int) (line string, next int) {
 		line, next = line[:end], start+end+1
 	}
 	return strings.TrimSuffix(line, "\r"), next
+}
+
+// splitAll is split from the start of text, where a headless format has a section already.
+func (d *dialect) splitAll(text string) []section {
+	sections := d.split(text, 0)
+	if len(sections) == 0 {
+		return []section{{end: len(text)}}
+	}
+	if sections[0].start > 0 {
+		sections = slices.Insert(sections, 0, section{end: sections[0].start})
+	}
+	return sections
 }
 
 // split cuts text into sections, from the line that begins at start, and notes what their markers reveal.
@@ -58,16 +73,23 @@ func (d *dialect) splitFrom(f fence, text string, start int) []section {
 				sections[len(sections)-1].end = start
 			}
 			sections = append(sections, s)
-			d.note(m)
+			d.note(m, text[start:])
 		}
 		start = next
 	}
 	return d.withoutOwnHeadings(sections)
 }
 
-func (d *dialect) note(m marker) {
+// settle takes the dialect from the first marker, which starts text.
+func (d *dialect) settle(first marker, text string) {
+	if d.family, d.format = first.family, first.format; d.format != nil && d.format.ownMarkers != nil {
+		d.own = d.format.ownMarkers(text)
+	}
+}
+
+func (d *dialect) note(m marker, text string) {
 	if d.family == unsettled {
-		d.family, d.format = m.family, m.format
+		d.settle(m, text)
 	}
 	if m.host != "" && (d.host == "" || m.kind == opensReply) {
 		d.host = m.host

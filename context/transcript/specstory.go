@@ -16,8 +16,9 @@ const specStory family = "specstory"
 
 var specStoryFormat = Format{
 	Name: string(specStory), Title: "SpecStory", sent: true,
-	starts: "_<",
-	marker: specStoryMarker,
+	starts:  "_<",
+	marker:  specStoryMarker,
+	session: specStorySession,
 	readSections: func(r *textReader, out *builder, text string, sections []section) {
 		for _, s := range sections {
 			r.story.read(out, s.kind, s.head(text), s.body(text))
@@ -61,10 +62,14 @@ var (
 )
 
 // specStorySession reads the comment that names the tool and its session.
-func specStorySession(preamble string) (host, id string) {
+// Without one, it names the conversation so that copies saved under other titles get the same name.
+func specStorySession(text string, first section) (host, id string) {
+	preamble := text[:first.start]
 	found := specStoryComment().FindStringSubmatch(preamble)
 	if found == nil {
-		return "", ""
+		opening := strings.Join(strings.Fields(withoutRules(withUnixLines(first.body(text)))), " ")
+		sum := sha256.Sum256([]byte(specStoryStamp().FindString(preamble) + opening))
+		return "", fmt.Sprintf("specstory-%x", sum[:8])
 	}
 	switch tool := strings.ToLower(found[1]); {
 	case strings.HasPrefix(tool, "claude"):
@@ -79,18 +84,6 @@ func specStorySession(preamble string) (host, id string) {
 		host = hostVSCode
 	}
 	return host, found[2]
-}
-
-// beginSpecStory names the conversation so that copies saved under other titles get the same name.
-func beginSpecStory(out *builder, text string, sections []section) {
-	preamble := text[:sections[0].start]
-	host, id := specStorySession(preamble)
-	if id == "" {
-		opening := strings.Join(strings.Fields(withoutRules(withUnixLines(sections[0].body(text)))), " ")
-		sum := sha256.Sum256([]byte(specStoryStamp().FindString(preamble) + opening))
-		id = fmt.Sprintf("specstory-%x", sum[:8])
-	}
-	out.begin(Origin{Format: string(specStory), Host: host}, id)
 }
 
 func specStoryTime(head string) time.Time {

@@ -30,9 +30,9 @@ func (r *textReader) line(out *builder, text string) error {
 	if err != nil {
 		return err
 	}
-	// The batch ends early enough that what follows cannot change its reading, and not among the lines of one aider prompt.
+	// The batch ends early enough that what follows cannot change its reading, and not after a bare marker, which the next may go on from.
 	cut := len(sections) - 1
-	for cut > 0 && (sections[cut].start > len(held)-lookAhead || r.dialect.family == aider && isBlank(sections[cut-1].body(held))) {
+	for cut > 0 && (sections[cut].start > len(held)-lookAhead || isBlank(sections[cut-1].body(held))) {
 		cut--
 	}
 	r.add(out, held, sections[:cut])
@@ -60,24 +60,23 @@ func (r *textReader) flush(out *builder, last string) error {
 func (r *textReader) split(out *builder, text string) ([]section, error) {
 	d := &r.dialect
 	if r.opened {
-		if d.family == avante {
-			return d.splitAvante(text), nil
-		}
-		return d.split(text, 0), nil
+		return d.splitAll(text), nil
 	}
 	var sections []section
-	if isAvante(text) {
-		sections = d.splitAvante(text)
-	} else if sections, r.opened = d.open(text); !r.opened {
+	if sections, r.opened = d.open(text); !r.opened {
 		return nil, whyUnknown(text)
 	}
-	r.opened = true
-	if d.family == specStory {
-		beginSpecStory(out, text, sections)
-	} else {
-		out.begin(Origin{Format: cmp.Or(d.host, "markdown"), Host: d.host}, "")
-	}
+	out.begin(d.origin(text, sections[0]))
 	return sections, nil
+}
+
+// origin says what wrote a text, and names its conversation if the format does.
+func (d *dialect) origin(text string, first section) (_ Origin, id string) {
+	if d.format == nil || d.format.session == nil {
+		return Origin{Format: cmp.Or(d.host, "markdown"), Host: d.host}, ""
+	}
+	host, id := d.format.session(text, first)
+	return Origin{Format: d.format.Name, Host: host}, id
 }
 
 // add reads sections that are complete.
