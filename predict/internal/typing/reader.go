@@ -46,7 +46,7 @@ const longestPending = 40
 func (r *Reader) Outlooks(typed string, drafts []candidate.Candidate) iter.Seq[candidate.Outlook] {
 	return func(yield func(candidate.Outlook) bool) {
 		finished, pending := split(typed)
-		if len(pending) > longestPending {
+		if len(pending) > longestPending || len(r.model.Encode(pending)) == 0 { // some control characters have no token
 			return
 		}
 		tokens, along := r.model.Encode(finished), r.encodeDrafts(typed, pending, drafts)

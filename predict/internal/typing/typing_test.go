@@ -1,9 +1,12 @@
 package typing
 
 import (
+	"bytes"
 	"errors"
 	"math"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -76,6 +79,30 @@ func TestADraftIsReadInOnePass(t *testing.T) {
 	after(r, "please r", 0, candidate.Candidate{Text: "please run the tests", P: 0.9})
 	if b, _ := r.unread(r.model.Encode(" run the tests")); len(b.tokens) > 0 {
 		t.Errorf("%d of its tokens were left unread", len(b.tokens))
+	}
+}
+
+// The published vocabulary has no token for a few control characters.
+func TestACharacterWithNoTokenIsPassedOver(t *testing.T) {
+	source, folder := smollmtest.Published(t), t.TempDir()
+	path := filepath.Join(source, smollm.TokenizerFile)
+	tokenizer, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const byte4 = "\u0104" // as a tokenizer.json spells it
+	if err := os.WriteFile(path, bytes.Replace(tokenizer, []byte(byte4), []byte("zz"), 1), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if err := smollm.Convert(t.Context(), source, folder); err != nil {
+		t.Fatal(err)
+	}
+	r := reading(t, smollmtest.Open(t, folder))
+	if o := after(r, "run\x04", MostPasses, candidate.Candidate{Text: "run\x04\x04", P: 0.9}); len(o.Paths) > 0 {
+		t.Errorf("it expects %v", o.Paths)
+	}
+	if len(after(r, "run\x04 t", MostPasses).Paths) == 0 {
+		t.Error("the next word got no outlook")
 	}
 }
 
