@@ -44,13 +44,12 @@ type Client struct {
 	closed context.Context
 	close  context.CancelFunc
 
-	mu          sync.Mutex // guards the rest
-	stopped     *Error     // for every model
-	pause       *Error
-	pausedUntil time.Time
-	missing     map[string]*Error // by model
-	quirks      map[string]quirks // by model
-	isOllama    *bool             // nil until an unnamed server on loopback has been asked
+	mu       sync.Mutex        // guards the rest
+	stopped  *Error            // for every model
+	pause    *Error            // with its end
+	missing  map[string]*Error // by model
+	quirks   map[string]quirks // by model
+	isOllama *bool             // nil until an unnamed server on loopback has been asked
 }
 
 // New returns a client. It does no I/O.
@@ -119,7 +118,7 @@ func (c *Client) refusal(model string) *Error {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if !time.Now().Before(c.pausedUntil) {
+	if c.pause != nil && !time.Now().Before(c.pause.until) {
 		c.pause = nil
 	}
 	return cmp.Or(c.stopped, c.missing[model], c.pause)
@@ -168,8 +167,8 @@ func (c *Client) remember(model string, fault *Error) {
 		news = c.missing[model] == nil && model != c.endpoint.light
 		c.missing[model] = fault
 	case RateLimited, DailyCap:
-		if fault.until.After(c.pausedUntil) {
-			c.pause, c.pausedUntil = fault, fault.until
+		if c.pause == nil || fault.until.After(c.pause.until) {
+			c.pause = fault
 		}
 	}
 	c.mu.Unlock()

@@ -3,6 +3,7 @@ package model
 import (
 	"encoding/json"
 	"net/http"
+	"slices"
 	"strings"
 
 	"predict-lsp/context/text"
@@ -152,7 +153,7 @@ func adapt(q quirks, sent body, fault *Error) quirks {
 	refused := fault.status == http.StatusBadRequest || fault.status == http.StatusUnprocessableEntity
 	restrained := sent.ReasoningEffort != "" || len(sent.Reasoning)+len(sent.Thinking)+len(sent.ChatTemplateKwargs) > 0
 	switch {
-	case fault.Reason == EmptyReply && fault.detail == thoughtsOnly && sent.outputCap() < thinkingTokens:
+	case fault == errThoughtsOnly && sent.outputCap() < thinkingTokens:
 		q.thinks = true
 	case refused && sent.MaxOutput > 0 && strings.Contains(fault.detail, "max_completion_tokens"):
 		q.newCap = true
@@ -170,10 +171,5 @@ func adapt(q quirks, sent body, fault *Error) quirks {
 
 func mentions(text string, words ...string) bool {
 	text = strings.ToLower(text)
-	for _, word := range words {
-		if strings.Contains(text, word) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }

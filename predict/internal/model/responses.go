@@ -4,13 +4,14 @@ import (
 	"context"
 	"encoding/json"
 
-	"github.com/sashabaranov/go-openai"
 	"github.com/tidwall/gjson"
+
+	"predict-lsp/predict/internal/candidate"
 )
 
 // respond sends a request through OpenAI's Responses API, the only one in which its models that always think can call tools.
 // Nothing is stored there, so the model's encrypted reasoning travels with the history.
-func (c *Client) respond(ctx context.Context, r Request, b body, key string) (completion, error) {
+func (c *Client) respond(ctx context.Context, r Request, b body, key string) (Response, error) {
 	var tools []map[string]any
 	for _, tool := range r.Tools {
 		tools = append(tools, map[string]any{
@@ -22,13 +23,13 @@ func (c *Client) respond(ctx context.Context, r Request, b body, key string) (co
 		"reasoning": map[string]string{"effort": "low"}, "store": false, "include": []string{"reasoning.encrypted_content"},
 	})
 	if err != nil {
-		return completion{}, err
+		return Response{}, err
 	}
 	through := &exchange{client: c, model: r.Model, key: key, body: encoded}
 	if err := through.with(ctx, c.endpoint.beside("", "/responses")); err != nil {
-		return completion{}, err
+		return Response{}, err
 	}
-	return asCompletion(gjson.ParseBytes(through.received)), nil
+	return responseOf(gjson.ParseBytes(through.received))
 }
 
 func inputItems(messages []Message) (items []any) {
@@ -51,32 +52,26 @@ func inputItems(messages []Message) (items []any) {
 	return items
 }
 
-func asCompletion(response gjson.Result) (answer completion) {
-	output := response.Get("output")
+func responseOf(received gjson.Result) (Response, error) {
+	output := received.Get("output")
 	if !output.IsArray() {
-		return answer
+		return Response{}, errNoCompletion
 	}
-	var choice openai.ChatCompletionChoice
+	count := func(path string) int { return int(received.Get("usage." + path).Int()) }
+	response := Response{
+		CutOff:   received.Get("incomplete_details.reason").Str == "max_output_tokens",
+		Usage:    candidate.Usage{InputTokens: count("input_tokens"), CachedTokens: count("input_tokens_details.cached_tokens"), OutputTokens: count("output_tokens")},
+		verbatim: verbatim{items: output.Raw},
+	}
 	for _, item := range output.Array() {
 		switch item.Get("type").Str {
 		case "message":
 			for _, text := range item.Get("content.#.text").Array() {
-				choice.Message.Content += text.Str
+				response.Text += text.Str
 			}
 		case "function_call":
-			choice.Message.ToolCalls = append(choice.Message.ToolCalls, openai.ToolCall{
-				ID: item.Get("call_id").Str, Function: openai.FunctionCall{Name: item.Get("name").Str, Arguments: item.Get("arguments").Str},
-			})
+			response.ToolCalls = append(response.ToolCalls, ToolCall{item.Get("call_id").Str, item.Get("name").Str, item.Get("arguments").Str})
 		}
 	}
-	if response.Get("incomplete_details.reason").Str == "max_output_tokens" {
-		choice.FinishReason = openai.FinishReasonLength
-	}
-	count := func(path string) int { return int(response.Get("usage." + path).Int()) }
-	answer.Choices, answer.verbatim = []openai.ChatCompletionChoice{choice}, verbatim{items: output.Raw}
-	answer.Usage = openai.Usage{
-		PromptTokens: count("input_tokens"), CompletionTokens: count("output_tokens"),
-		PromptTokensDetails: &openai.PromptTokensDetails{CachedTokens: count("input_tokens_details.cached_tokens")},
-	}
-	return answer
+	return response, nil
 }

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sashabaranov/go-openai"
-
 	"predict-lsp/predict/internal/budget"
 	"predict-lsp/predict/internal/candidate"
 )
@@ -97,23 +95,23 @@ func (c *Client) send(ctx context.Context, r Request, q quirks, key string) (Res
 		return Response{}, fault
 	}
 
-	var answer completion
+	var response Response
 	switch {
 	case c.endpoint.lent:
-		answer, err = c.borrow(ctx, r, b.outputCap())
+		response.Text, err = c.borrow(ctx, r, b.outputCap())
 	case q.responses && len(r.Tools) > 0:
-		answer, err = c.respond(ctx, r, b, key)
+		response, err = c.respond(ctx, r, b, key)
 	default:
-		answer, err = c.post(ctx, b, key)
+		response, err = c.post(ctx, b, key)
 	}
-	response := Response{}
 	if err == nil {
-		response, err = read(answer, r)
+		err = response.tidy(r)
 	}
-	response.Usage = c.usage(answer.Usage, input, response.Text, err)
+	read := response.Usage.InputTokens
+	response.Usage = c.charged(response, input, err)
 	settle(response.Usage)
-	if err == nil && hosted.mayHaveCut(size, answer.Usage.PromptTokens) {
-		hosted.window = cmp.Or(c.ollamaWindow(ctx, r.Model, key), max(ollamaDefaultWindow, answer.Usage.PromptTokens))
+	if err == nil && hosted.mayHaveCut(size, read) {
+		hosted.window = cmp.Or(c.ollamaWindow(ctx, r.Model, key), max(ollamaDefaultWindow, read))
 		err = hosted.admits(size)
 	}
 	return response, err
@@ -121,55 +119,45 @@ func (c *Client) send(ctx context.Context, r Request, q quirks, key string) (Res
 
 func estimateTokens(bytes int) int { return (bytes + 3) / 4 }
 
-// usage returns what the provider reports, or an estimate where it may have charged without saying.
-func (c *Client) usage(reported openai.Usage, input int, text string, err error) candidate.Usage {
-	used := candidate.Usage{Requests: 1, InputTokens: max(0, reported.PromptTokens), OutputTokens: max(0, reported.CompletionTokens)}
-	if details := reported.PromptTokensDetails; details != nil {
-		used.CachedTokens = min(max(0, details.CachedTokens), used.InputTokens)
-	}
+// charged returns the usage that the provider reports, or an estimate where it may have charged without saying.
+func (c *Client) charged(r Response, input int, err error) candidate.Usage {
+	used := candidate.Usage{Requests: 1, InputTokens: max(0, r.Usage.InputTokens), OutputTokens: max(0, r.Usage.OutputTokens)}
+	used.CachedTokens = min(max(0, r.Usage.CachedTokens), used.InputTokens)
 	fault, failed := errors.AsType[*Error](err)
 	if free := failed && (fault.status != 0 || fault.Reason == Unreachable); used.InputTokens == 0 && !free {
-		used.InputTokens, used.OutputTokens = input, estimateTokens(len(text))
+		used.InputTokens, used.OutputTokens = input, estimateTokens(len(r.Text))
 	}
 	used.Cost = (float64(used.InputTokens)*c.settings.InputPrice + float64(used.OutputTokens)*c.settings.OutputPrice) / 1e6
 	return used
 }
 
-func (c *Client) borrow(ctx context.Context, r Request, maxTokens int) (answer completion, err error) {
+func (c *Client) borrow(ctx context.Context, r Request, maxTokens int) (string, error) {
 	text, err := c.lender.Complete(ctx, r.Model, r.Messages, maxTokens)
 	switch {
 	case err != nil && ctx.Err() != nil:
-		return answer, context.Cause(ctx)
+		return "", context.Cause(ctx)
 	case err != nil:
-		return answer, &Error{Reason: Unreachable, Message: "The editor's model gave no answer: " + quote(err.Error(), "") + "."}
+		return "", &Error{Reason: Unreachable, Message: "The editor's model gave no answer: " + quote(err.Error(), "") + "."}
 	}
-	answer.Choices = []openai.ChatCompletionChoice{{Message: openai.ChatCompletionMessage{Content: text}}}
-	return answer, nil
+	return text, nil
 }
 
-const thoughtsOnly = "thoughts only"
+var (
+	errNoCompletion = &Error{Reason: EmptyReply, Message: "The endpoint's answer held no completion. Check base_url and model."}
+	errThoughtsOnly = &Error{Reason: EmptyReply,
+		Message: "The model spent its whole answer on thinking. Set provider, which turns thinking off, or choose a model that does not think."}
+)
 
-func read(answer completion, r Request) (Response, error) {
-	if len(answer.Choices) == 0 {
-		return Response{}, &Error{Reason: EmptyReply, Message: "The endpoint's answer held no completion. Check base_url and model."}
+// tidy takes out of the text what is not the answer, and fails if thoughts left no room for one.
+func (r *Response) tidy(asked Request) error {
+	if len(asked.Tools) > 0 { // a draft's reply is never ghost text, and may well speak of control tokens
+		r.Text = withoutReasoning(r.Text)
+	} else {
+		turn := withoutControlTokens(r.Text)
+		r.Text, r.CutOff = turn, r.CutOff && strings.HasSuffix(r.Text, turn)
 	}
-	choice := answer.Choices[0]
-	text := choice.Message.Content
-	for _, part := range choice.Message.MultiContent {
-		text += part.Text
+	if silent := strings.TrimSpace(r.Text) == "" && len(r.ToolCalls) == 0; r.CutOff && (silent || asked.terse && muses(*r)) {
+		return errThoughtsOnly
 	}
-	response := Response{Text: withoutReasoning(text), CutOff: choice.FinishReason == openai.FinishReasonLength, verbatim: answer.verbatim}
-	if len(r.Tools) == 0 { // a draft's reply is never ghost text, and may well speak of such tokens
-		turn := withoutControlTokens(text)
-		response.CutOff = response.CutOff && (turn == "" || strings.HasSuffix(text, turn))
-		response.Text = turn
-	}
-	for _, call := range choice.Message.ToolCalls {
-		response.ToolCalls = append(response.ToolCalls, ToolCall{call.ID, call.Function.Name, call.Function.Arguments})
-	}
-	if silent := strings.TrimSpace(response.Text) == "" && len(response.ToolCalls) == 0; response.CutOff && (silent || r.terse && muses(response)) {
-		return response, &Error{Reason: EmptyReply, detail: thoughtsOnly,
-			Message: "The model spent its whole answer on thinking. Set provider, which turns thinking off, or choose a model that does not think."}
-	}
-	return response, nil
+	return nil
 }

@@ -68,7 +68,7 @@ func withoutControlTokens(text string) string {
 // muses reports whether an answer that should be a few short lines begins with unmarked thoughts.
 func muses(r Response) bool {
 	first, _, _ := strings.Cut(strings.TrimSpace(r.Text), "\n")
-	if _, _, stated := statedIn(first); stated {
+	if isStated(first) {
 		return false
 	}
 	return musing().MatchString(first) || r.CutOff && utf8.RuneCountInString(first) > candidate.LongestGhost

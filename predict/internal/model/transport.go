@@ -18,6 +18,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"predict-lsp/predict/internal/budget"
+	"predict-lsp/predict/internal/candidate"
 )
 
 const largestResponse = 2 << 20 // bytes
@@ -47,25 +48,39 @@ func stayOnLoopback(_, address string, _ syscall.RawConn) error {
 	return nil
 }
 
-// A completion is an answer as the library reads it, and what the library leaves out.
-type completion struct {
-	openai.ChatCompletionResponse
-	verbatim verbatim
-}
-
 // post sends one request for a chat completion.
-func (c *Client) post(ctx context.Context, b body, key string) (completion, error) {
+func (c *Client) post(ctx context.Context, b body, key string) (Response, error) {
 	config, through := openai.DefaultConfig(key), &exchange{client: c, model: b.Model, key: key, body: b.encode()}
 	config.HTTPClient = through
 	// The library is shown only the model: its own checks refuse requests that the provider may take, or would explain.
-	response, err := openai.NewClientWithConfig(config).CreateChatCompletion(ctx, openai.ChatCompletionRequest{Model: b.Model})
-	if _, known := errors.AsType[*Error](err); err != nil && !known && ctx.Err() == nil {
-		err = &Error{Reason: Failed, Message: fmt.Sprintf(
+	completion, err := openai.NewClientWithConfig(config).CreateChatCompletion(ctx, openai.ChatCompletionRequest{Model: b.Model})
+	response := Response{Usage: usageOf(completion.Usage)}
+	switch _, known := errors.AsType[*Error](err); {
+	case err != nil && ctx.Err() != nil:
+		return response, context.Cause(ctx)
+	case known:
+		return response, err
+	case err != nil:
+		return response, &Error{Reason: Failed, Message: fmt.Sprintf(
 			"%s gave no chat completion: %s. Check base_url and model.", c.endpoint.shownURL(), quote(err.Error(), key))}
-	} else if err != nil && ctx.Err() != nil {
-		err = context.Cause(ctx)
+	case len(completion.Choices) == 0:
+		return response, errNoCompletion
 	}
-	return completion{response, verbatimIn(gjson.GetBytes(through.received, "choices.0.message"))}, err
+	choice := completion.Choices[0]
+	response.Text, response.CutOff = choice.Message.Content, choice.FinishReason == openai.FinishReasonLength
+	for _, part := range choice.Message.MultiContent {
+		response.Text += part.Text
+	}
+	for _, call := range choice.Message.ToolCalls {
+		response.ToolCalls = append(response.ToolCalls, ToolCall{call.ID, call.Function.Name, call.Function.Arguments})
+	}
+	response.verbatim.message = gjson.GetBytes(through.received, "choices.0.message").Raw
+	return response, nil
+}
+
+func usageOf(reported openai.Usage) candidate.Usage {
+	details := cmp.Or(reported.PromptTokensDetails, &openai.PromptTokensDetails{})
+	return candidate.Usage{InputTokens: reported.PromptTokens, CachedTokens: details.CachedTokens, OutputTokens: reported.CompletionTokens}
 }
 
 // An exchange is one request over HTTP, and the library's client for it. It sends the fields that the library lacks, bounds the
@@ -108,7 +123,7 @@ func (e *exchange) with(ctx context.Context, address *url.URL) error {
 	case err != nil:
 		return e.unreachable(err)
 	}
-	if fault := e.fault(response, e.received); fault != nil {
+	if fault := e.fault(response); fault != nil {
 		return fault
 	}
 	return nil
@@ -123,8 +138,8 @@ func (e *exchange) unreachable(err error) *Error {
 }
 
 // fault returns what is wrong with a response, or nil.
-func (e *exchange) fault(response *http.Response, content []byte) *Error {
-	status := response.StatusCode
+func (e *exchange) fault(response *http.Response) *Error {
+	status, content := response.StatusCode, e.received
 	reported := firstOf(content, "error", "0.error")
 	if status == http.StatusOK {
 		if !reported.Exists() || gjson.GetBytes(content, "choices.0").Exists() {

@@ -15,8 +15,6 @@ type verbatim struct {
 	items   string // JSON of the output of the Responses API
 }
 
-func verbatimIn(message gjson.Result) verbatim { return verbatim{message: message.Raw} }
-
 // additions returns the fields of a JSON object other than the known ones.
 func additions(object gjson.Result, known ...string) map[string]any {
 	fields := map[string]any{}
