@@ -19,15 +19,9 @@ type Status struct {
 	Reason       string        `json:"reason,omitempty"`
 	Message      string        `json:"message,omitempty"`
 	Model        string        `json:"model"`
-	ModelFailure Failure       `json:"modelFailure,omitzero"`
+	ModelFailure silence       `json:"modelFailure,omitzero"`
 	Memory       string        `json:"memory"`
 	Ahead        *ahead.Report `json:"ahead,omitzero"`
-}
-
-// A Failure is why the model is not answering.
-type Failure struct {
-	Reason  string `json:"reason"`
-	Message string `json:"message"`
 }
 
 // Status describes the engine apart from any box.
@@ -45,7 +39,7 @@ func (e *Engine) status(s *settings.Settings) Status {
 	reason, message := client.Unavailable()
 	status := Status{State: "on", Model: cmp.Or(message, client.String()), Memory: e.memory.String()}
 	if reason != model.NoModel && reason != model.Private {
-		status.ModelFailure = Failure{reason, message}
+		status.ModelFailure = silence{Reason: reason, Message: message}
 	}
 	if !s.Enabled {
 		status.State, status.Reason, status.Message = "off", switchedOff.Reason, switchedOff.Message
@@ -76,7 +70,7 @@ func (b *Box) Status(cursor int) (status Status) {
 		if th := b.thread; th != nil {
 			t := th.turn
 			status.Chat, status.Conversation, status.Host, status.Ahead = true, th.ID, th.Host, t.work.Status()
-			status.ModelFailure = cmp.Or(status.ModelFailure, Failure(t.guesses.Failure()))
+			status.ModelFailure = cmp.Or(status.ModelFailure, t.guesses.Failure())
 			status.Model = cmp.Or(t.guesses.Failure().Message, t.guesses.NotAsked().Message, status.Model)
 			if !why.Holds() {
 				_, why = t.chooseOrExplain(b.document.typed, false)

@@ -200,7 +200,7 @@ func (r *Replay) Disclosure() string {
 	}
 	turns := 0
 	for _, s := range r.steps {
-		if reason, _ := budget.Skip(s.before()); s.scored && reason == "" {
+		if s.scored && !budget.Skip(s.before()).Holds() {
 			turns++
 		}
 	}

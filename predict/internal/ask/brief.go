@@ -13,7 +13,6 @@ import (
 
 // A Briefing is what a job that asks a model starts from.
 type Briefing struct {
-	Scene *scene.Scene
 	Store *store.Store
 	Brief privacy.Brief
 }
@@ -25,7 +24,7 @@ func Go[T any](ctx context.Context, m *Models, t *session.Turn, name string, job
 		m.Memory.WithStore(func(kept *store.Store) {
 			s := t.Scene
 			around := brief.Input{Voice: s.Voice(), Changes: s.Changes(), Repo: s.Files.Repo}
-			session.Go(m.Memory.Loop, name, func() T { return job(Briefing{s, kept, briefOf(ctx, kept, s, around)}) }, publish)
+			session.Go(m.Memory.Loop, name, func() T { return job(Briefing{kept, briefOf(ctx, kept, s, around)}) }, publish)
 		})
 	})
 }

@@ -25,7 +25,7 @@ type Models struct {
 
 	clients  []client
 	rounds   []*round // oldest first
-	cooldown budget.Cooldown[string]
+	cooldown budget.Cooldown
 }
 
 // A client outlives its conversations, since it remembers a bad key or a rate limit.
@@ -65,10 +65,7 @@ func (m *Models) For(s *scene.Scene) (*model.Client, candidate.Silence) {
 }
 
 // Skipped returns why the prompt after a scene is not worth a request.
-func Skipped(s *scene.Scene) (why candidate.Silence) {
-	why.Reason, why.Message = budget.Skip(s.Shared.Open())
-	return why
-}
+func Skipped(s *scene.Scene) candidate.Silence { return budget.Skip(s.Shared.Open()) }
 
 // Cooled reports whether the same thing was not asked within the last minute, and if so starts another minute.
 func (m *Models) Cooled(purpose store.Purpose, s *scene.Scene) bool {
@@ -83,14 +80,6 @@ func (m *Models) Close() {
 	for _, c := range m.clients {
 		c.Close()
 	}
-}
-
-// Failure explains a client's error, which may be nil.
-func Failure(err error) (why candidate.Silence) {
-	if err != nil {
-		why.Reason, why.Message = model.Explain(err)
-	}
-	return why
 }
 
 // ledger counts the daily caps in the store. It is called off the loop.

@@ -35,7 +35,7 @@ type yield struct {
 }
 
 func yieldOf(answer model.Round, err error, typed string) yield {
-	y := yield{answered: err == nil, dropped: answer.Dropped, failure: Failure(err), usage: answer.Usage}
+	y := yield{answered: err == nil, dropped: answer.Dropped, failure: model.Explain(err), usage: answer.Usage}
 	for _, c := range answer.Clusters {
 		agreement := rank.Agreement{Votes: c.Votes, Samples: answer.Samples}
 		y.proposals = append(y.proposals, rank.Proposal{Text: c.Text, Typed: typed, Agreement: agreement, Stated: c.Stated, Confirmed: c.Confirmed})

@@ -21,13 +21,12 @@ var (
 func TestSkip(t *testing.T) {
 	after := func(prompt string, reply chat.Turn) string {
 		reply.Role = chat.Assistant
-		reason, _ := Skip([]chat.Turn{{Role: chat.User, Content: prompt}, reply})
-		return reason
+		return Skip([]chat.Turn{{Role: chat.User, Content: prompt}, reply}).Reason
 	}
 	for _, prompt := range []string{
 		"hi", "Hello there!", "hey, how are you?", "Good morning 👋", "thanks so much!", "ok thanks, that's all", "What's up?", "你好！", "ありがとうございます。", "Привет", "olá, tudo bem?",
 	} {
-		if got := after(prompt, chat.Turn{Content: "Hello! How can I help?"}); got != SmallTalk {
+		if got := after(prompt, chat.Turn{Content: "Hello! How can I help?"}); got != "small-talk" {
 			t.Errorf("%q: got %q", prompt, got)
 		}
 	}
@@ -37,25 +36,25 @@ func TestSkip(t *testing.T) {
 		}
 	}
 	for want, reply := range map[string]chat.Turn{
-		"":              {Content: "You're welcome. I also fixed a typo.", Files: []string{"a.go"}},
-		ReplyFailed:     {Status: chat.Failed},
-		ReplyCancelled:  {Content: "I was", Status: chat.Cancelled},
-		ReplyUnfinished: {Content: "I am", Status: chat.Unfinished},
-		NoReply:         {Content: " "},
+		"":                 {Content: "You're welcome. I also fixed a typo.", Files: []string{"a.go"}},
+		"reply-failed":     {Status: chat.Failed},
+		"reply-cancelled":  {Content: "I was", Status: chat.Cancelled},
+		"reply-unfinished": {Content: "I am", Status: chat.Unfinished},
+		"no-reply":         {Content: " "},
 	} {
 		if got := after("thanks", reply); got != want {
 			t.Errorf("%+v: got %q, want %q", reply, got, want)
 		}
 	}
 	for _, turns := range [][]chat.Turn{nil, {{Role: chat.Assistant, Content: "Done."}, {Role: chat.User, Content: "commit"}}} {
-		if got, _ := Skip(turns); got != NoReply {
+		if got := Skip(turns).Reason; got != "no-reply" {
 			t.Errorf("%v: got %q", turns, got)
 		}
 	}
 }
 
 func TestCooldown(t *testing.T) {
-	var c Cooldown[string]
+	var c Cooldown
 	for _, step := range []struct {
 		turn    string
 		seconds time.Duration

@@ -13,16 +13,16 @@ const (
 )
 
 // A Cooldown keeps one turn from being asked about twice in a minute. The zero value is ready; its owner locks it.
-type Cooldown[Turn comparable] struct{ asked map[Turn]time.Time }
+type Cooldown struct{ asked map[string]time.Time }
 
 // Try reports whether the turn may be asked about, and if so starts its minute.
-func (c *Cooldown[Turn]) Try(turn Turn, now time.Time) bool {
-	maps.DeleteFunc(c.asked, func(_ Turn, at time.Time) bool { return now.Sub(at) >= cooldown })
+func (c *Cooldown) Try(turn string, now time.Time) bool {
+	maps.DeleteFunc(c.asked, func(_ string, at time.Time) bool { return now.Sub(at) >= cooldown })
 	if _, recent := c.asked[turn]; recent {
 		return false
 	}
 	if c.asked == nil {
-		c.asked = map[Turn]time.Time{}
+		c.asked = map[string]time.Time{}
 	}
 	c.asked[turn] = now
 	return true

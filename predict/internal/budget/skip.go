@@ -5,34 +5,26 @@ import (
 
 	"predict-lsp/context/chat"
 	"predict-lsp/context/text"
+	"predict-lsp/predict/internal/candidate"
 )
 
-// The reasons that Skip gives.
-const (
-	NoReply         = "no-reply"
-	ReplyFailed     = "reply-failed"
-	ReplyCancelled  = "reply-cancelled"
-	ReplyUnfinished = "reply-unfinished"
-	SmallTalk       = "small-talk"
-)
-
-// Skip returns why the prompt after these turns is not worth a request, as a code and a sentence, or "" if it is.
-func Skip(turns []chat.Turn) (reason, message string) {
+// Skip returns why the prompt after these turns is not worth a request.
+func Skip(turns []chat.Turn) candidate.Silence {
 	reply, ok := chat.Reply(turns)
 	switch {
 	case reply.Status == chat.Failed:
-		return ReplyFailed, "The model is not asked after a reply that failed."
+		return candidate.Silence{Reason: "reply-failed", Message: "The model is not asked after a reply that failed."}
 	case reply.Status == chat.Cancelled:
-		return ReplyCancelled, "The model is not asked after a reply that was cancelled."
+		return candidate.Silence{Reason: "reply-cancelled", Message: "The model is not asked after a reply that was cancelled."}
 	case reply.Status != "":
-		return ReplyUnfinished, "The model is not asked until the reply has finished."
+		return candidate.Silence{Reason: "reply-unfinished", Message: "The model is not asked until the reply has finished."}
 	case !ok || strings.TrimSpace(reply.Content) == "" && len(reply.Files) == 0:
-		return NoReply, "The model is asked only after a reply."
+		return candidate.Silence{Reason: "no-reply", Message: "The model is asked only after a reply."}
 	}
 	if prompt, ok := chat.Last(turns, chat.User); ok && len(reply.Files)+len(reply.Todos) == 0 && isSmallTalk(prompt.Content) {
-		return SmallTalk, "The model is not asked after a greeting or small talk."
+		return candidate.Silence{Reason: "small-talk", Message: "The model is not asked after a greeting or small talk."}
 	}
-	return "", ""
+	return candidate.Silence{}
 }
 
 var (

@@ -37,10 +37,6 @@ type keptAnswer struct {
 	Answer Answer
 }
 
-func (c *call) whyUnused() candidate.Silence {
-	return cmp.Or(c.failure, candidate.Silence{Reason: "model-unusable", Message: "The model's answer held no usable follow-up."})
-}
-
 // client returns the one for this turn's call, or why there is to be none.
 func (l *Listing) client() (*model.Client, candidate.Silence) {
 	if why := ask.Skipped(l.turn.Scene); why.Holds() {
@@ -122,7 +118,7 @@ func (l *Listing) start(ctx context.Context, client *model.Client) {
 			var err error
 			c.found = findCommands()
 			c.answer, c.usage, err = Ask(ctx, client, Question{Brief: b.Brief, Commands: c.found, Locale: d.Locale, RequestBytes: s.Settings.RequestBytes})
-			c.failure = ask.Failure(err)
+			c.failure = model.Explain(err)
 			c.summary, _, _ = ask.SummaryOf(ctx, b.Store, s)
 			c.pool = notesOf[Item](ctx, d, b.Store, starterKind, s.Root)
 			return c

@@ -27,20 +27,19 @@ const (
 
 // A List is the follow-ups of one reply, or the starters for an empty chat. Its JSON is the protocol's.
 type List struct {
-	Items    []Item   `json:"items"`
-	Starters bool     `json:"starters"`
-	Source   string   `json:"source,omitempty"`
-	Summary  string   `json:"summary,omitempty"`
-	Topics   []string `json:"topics"`
-	Commands []string `json:"commands"`
-	Harm     *int     `json:"harm,omitempty"`
-	Reason   string   `json:"reason,omitempty"` // why there is no list, or why the model had no part in it
-	Message  string   `json:"message,omitempty"`
+	Items             []Item   `json:"items"`
+	Starters          bool     `json:"starters"`
+	Source            string   `json:"source,omitempty"`
+	Summary           string   `json:"summary,omitempty"`
+	Topics            []string `json:"topics"`
+	Commands          []string `json:"commands"`
+	Harm              *int     `json:"harm,omitempty"`
+	candidate.Silence          // why there is no list, or why the model had no part in it
 }
 
 // None returns an empty list that says why.
 func None(why candidate.Silence) List {
-	return List{Items: []Item{}, Topics: []string{}, Commands: []string{}, Reason: why.Reason, Message: why.Message}
+	return List{Items: []Item{}, Topics: []string{}, Commands: []string{}, Silence: why}
 }
 
 func listOf(items []Item, fromModel int) List {
@@ -190,8 +189,7 @@ func (l *Listing) followUps(c *call) List {
 	list := listOf(items, fromModel)
 	list.Summary, list.Harm, list.Topics, list.Commands = answer.Summary, answer.Harm, vetter.Topics(answer.Topics), vetter.WorthKnowing(answer.Commands)
 	if c != nil && fromModel == 0 && s.Settings.Model != "" {
-		why := c.whyUnused()
-		list.Reason, list.Message = why.Reason, why.Message
+		list.Silence = cmp.Or(c.failure, candidate.Silence{Reason: "model-unusable", Message: "The model's answer held no usable follow-up."})
 	} else if len(items) == 0 {
 		list.Reason, list.Message = "nothing-next", "Neither the reply nor the state of the work points to a next step."
 	}

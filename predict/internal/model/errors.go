@@ -6,6 +6,7 @@ import (
 	"time"
 	"unicode"
 
+	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/privacy"
 )
 
@@ -44,12 +45,14 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// Explain returns the code and the sentence for an error from a [Client].
-func Explain(err error) (reason, message string) {
+// Explain returns the code and the sentence for an error from a [Client], which may be nil.
+func Explain(err error) (why candidate.Silence) {
 	if known, ok := errors.AsType[*Error](err); ok {
-		return known.Reason, known.Message
+		why = candidate.Silence{Reason: known.Reason, Message: known.Message}
+	} else if err != nil {
+		why = candidate.Silence{Reason: Failed, Message: err.Error()}
 	}
-	return Failed, err.Error()
+	return why
 }
 
 // quote makes another program's words fit for a log or a screen.

@@ -20,11 +20,8 @@ func reasonOf(client *Client) string {
 
 // failure returns the reason for which a round fails, or "".
 func failure(t *testing.T, client *Client) string {
-	if _, err := client.Predict(t.Context(), turn); err != nil {
-		reason, _ := Explain(err)
-		return reason
-	}
-	return ""
+	_, err := client.Predict(t.Context(), turn)
+	return Explain(err).Reason
 }
 
 func TestPassingFaults(t *testing.T) {
