@@ -3,7 +3,6 @@
 package ahead
 
 import (
-	"errors"
 	"os/exec"
 	"syscall"
 )
@@ -46,5 +45,3 @@ func removeOnCrash(dir string) (disarm func()) {
 	}
 	return release
 }
-
-func running(pid int) bool { return !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) }

@@ -2,7 +2,6 @@ package ahead
 
 import (
 	"errors"
-	"os"
 	"os/exec"
 	"unsafe"
 
@@ -38,12 +37,3 @@ func runFamily(cmd *exec.Cmd) error {
 
 // removeOnCrash leaves that to the next Sweep.
 func removeOnCrash(string) (disarm func()) { return func() {} }
-
-func running(pid int) bool {
-	process, err := os.FindProcess(pid)
-	if err != nil {
-		return errors.Is(err, os.ErrPermission)
-	}
-	_ = process.Release()
-	return true
-}

@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/shirou/gopsutil/v4/process"
+
 	"predict-lsp/internal/folder"
 	"predict-lsp/internal/git"
 )
@@ -68,7 +70,11 @@ func Sweep() {
 	entries, _ := os.ReadDir(parent)
 	for _, entry := range entries {
 		owner, _, _ := strings.Cut(entry.Name(), "-")
-		if pid, err := strconv.Atoi(owner); err == nil && !running(pid) {
+		pid, err := strconv.ParseInt(owner, 10, 32)
+		if err != nil {
+			continue
+		}
+		if running, err := process.PidExists(int32(pid)); err == nil && !running {
 			removeAll(filepath.Join(parent, entry.Name()))
 		}
 	}
