@@ -130,7 +130,6 @@ func (e *Engine) Close() {
 		e.stop()
 		e.models.Close()
 	})
-	e.crew.Close()
 	e.loop.Close()
 	for _, model := range e.typing {
 		model.Close()

@@ -31,7 +31,8 @@ type Job struct {
 	Settings settings.Settings
 	Buffers  []Buffer // read in place of their files
 	Chats    []string // absolute paths of the chats that are open, which no tool may touch
-	Checking func()   // if set, it is called when a draft's checks start
+
+	checking func() // if set, it is called when a draft's checks start
 }
 
 // A Result is what a job came to. Usage is set even when the job failed.
@@ -87,8 +88,8 @@ func Prepare(ctx context.Context, m Model, job Job) (Result, error) {
 		return Result{Usage: l.usage}, errors.New("the model neither edited nor answered")
 	}
 	if job.Settings.AheadRunChecks && len(draft.files) > 0 && checkWords.In(job.Prompt) {
-		if job.Checking != nil {
-			job.Checking()
+		if job.checking != nil {
+			job.checking()
 		}
 		if draft.Check = draft.check(ctx, job.Settings); ctx.Err() != nil {
 			return Result{Usage: l.usage}, context.Cause(ctx)

@@ -79,7 +79,7 @@ func TestWorktreeHoldsHeadChangesAndDraft(t *testing.T) {
 	ownCache(t)
 	t.Setenv("SERVICE_TOKEN", "hunter2")
 	job, announced := checkedJob(sampleProject(t), "report"), false
-	job.Checking = func() { announced = true }
+	job.checking = func() { announced = true }
 	draft := prepare(t, scripted(fixOne, says("Done.")), job)
 	want := Check{Failed, "M docs/guide.md\n D gone.txt\n M math.go\n?? \"my notes\"\nunstaged\ntrue true false \"\""}
 	if draft.Check != want || !announced || draft.Label() != "draft: 1 file, +1 -1, tests fail" {

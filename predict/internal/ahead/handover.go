@@ -33,7 +33,7 @@ type HandOver struct {
 
 // Ready returns the report of a draft that has edits to apply, or nil.
 func (w *Work) Ready() *Report {
-	if _, err := w.finished(""); err != nil || len(w.job.Files) == 0 {
+	if _, err := w.finished(""); err != nil || len(w.job.files) == 0 {
 		return nil
 	}
 	return w.On(w.job.offer)
@@ -45,12 +45,12 @@ func (w *Work) finished(typed string) (Finished, error) {
 		return Finished{}, ErrNoDraft
 	case j.applying:
 		return Finished{}, errors.New("the draft is being applied")
-	case j.State == Drafted:
-		return Finished{j.id, j.Draft, strings.TrimSpace(typed)}, nil
+	case j.state == Drafted:
+		return Finished{j.id, j.draft, strings.TrimSpace(typed)}, nil
 	case w.Drafting():
 		return Finished{}, errors.New("the draft is not ready yet")
 	default:
-		return Finished{}, errors.New(strings.TrimSpace("there is no draft. " + j.Note))
+		return Finished{}, errors.New(strings.TrimSpace("there is no draft. " + j.note))
 	}
 }
 
@@ -86,8 +86,8 @@ func (w *Work) Take(id, typed string) (finished Finished, done func(applied bool
 // Sending returns the id of the finished draft that answers a prompt about to be sent. If none does, the work is discarded.
 func (w *Work) Sending(prompt string) (id string) {
 	switch j := w.job; {
-	case j == nil || j.State == Idle:
-	case j.State == Drafted && similar.Score(prompt, j.Draft.Prompt) >= similar.HandOver:
+	case j == nil || j.state == Idle:
+	case j.state == Drafted && similar.Score(prompt, j.draft.Prompt) >= similar.HandOver:
 		return j.id
 	default:
 		w.discard("A prompt was sent that no finished draft answers.")

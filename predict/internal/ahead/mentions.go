@@ -20,11 +20,11 @@ const mentionSource candidate.Source = "ahead"
 // Propose is the source that adds the files read ahead, once the prompt they were read for is typed.
 func (w *Work) Propose(s *scene.Scene, q suggest.Query) suggest.Proposal {
 	j := w.job
-	if j == nil || j.State != Ready || len(q.Typed) < len(j.offer.Text) {
+	if j == nil || j.state != Ready || len(q.Typed) < len(j.offer.Text) {
 		return suggest.Proposal{}
 	}
 	named, added := text.Paths(j.offer.Text), ""
-	for _, path := range j.Files {
+	for _, path := range j.files {
 		if slices.Contains(named, path) {
 			continue
 		}

@@ -2,6 +2,7 @@ package ahead
 
 import (
 	"context"
+	"log/slog"
 	"slices"
 	"testing"
 	"testing/synctest"
@@ -9,20 +10,24 @@ import (
 	"predict-lsp/internal/git/gittest"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/model"
+	"predict-lsp/predict/internal/session"
 )
 
 func TestRunnerRunsOneJobAtATime(t *testing.T) {
 	dir := gittest.Folder(t, map[string]string{"math.go": mathGo})
 	synctest.Test(t, func(t *testing.T) {
-		var runner Runner
+		var r runner
+		on := session.NewLoop(slog.New(slog.DiscardHandler))
 		var told []string // only one job at a time may touch it, as the race detector checks
 		start := func(m Model, drafts bool) func() {
 			defer synctest.Wait()
 			ctx, cancel := context.WithCancel(t.Context())
-			runner.Start(ctx, Order{
-				Job: jobIn(dir), Model: m, Drafts: drafts,
-				Progress: func(p Progress) { told = append(told, p.Label+"|"+p.Note) },
-				Spent:    func(candidate.Usage) { told = append(told, "spent") },
+			on.Do(func() {
+				r.start(ctx, on, order{
+					Job: jobIn(dir), model: m, drafts: drafts,
+					moved: func(p progress) { told = append(told, p.label+"|"+p.note) },
+					spent: func(candidate.Usage) { told = append(told, "spent") },
+				})
 			})
 			return cancel
 		}
@@ -34,8 +39,8 @@ func TestRunnerRunsOneJobAtATime(t *testing.T) {
 		start(scripted(says("math.go")), false)
 		start(modelFunc(func(context.Context) (model.Response, error) { panic("oops") }), true)
 		start(hangs, false)()
-		start(hangs, true)
-		runner.Close()
+		start(hangs, true)()
+		on.Close()
 		start(scripted(says("math.go")), false)
 
 		want := []string{"spent", "no draft|Drafting stopped: a newer job took its place.", "spent", "files ready|", "no draft|Drafting stopped: internal error: oops.", "spent", "spent"}

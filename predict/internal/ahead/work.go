@@ -31,11 +31,12 @@ type Report struct {
 
 // A Crew does an engine's work ahead, one job at a time. It belongs to the loop.
 type Crew struct {
-	Runner
 	Memory *memory.Memory
 	Models *ask.Models
 	// OpenFiles returns the editor's own text of ordinary files, and the paths of the chats that are open or followed.
 	OpenFiles func() (buffers []Buffer, chats []string)
+
+	runner runner
 }
 
 // Work is one turn's work ahead.
@@ -53,7 +54,7 @@ type Work struct {
 
 // A job is the work on one of the turn's suggestions.
 type job struct {
-	Progress
+	progress
 	id       string
 	offer    *session.Offer
 	cancel   context.CancelFunc
@@ -118,7 +119,7 @@ func (w *Work) CannotDraft() error {
 
 // Drafting reports whether a draft is being made.
 func (w *Work) Drafting() bool {
-	return w.job != nil && (w.job.State == Drafting || w.job.State == Checking)
+	return w.job != nil && (w.job.state == Drafting || w.job.state == Checking)
 }
 
 // Draft drafts an offer, however likely it is, if CannotDraft has no objection.
@@ -132,45 +133,46 @@ func (w *Work) start(client *model.Client, offer *session.Offer, drafts bool) {
 	if w.job != nil {
 		w.job.cancel()
 	}
-	s, m, purpose := w.Turn.Scene, w.Crew.Memory, store.ReadAhead
+	s, m := w.Turn.Scene, w.Crew.Memory
+	purpose, first := store.ReadAhead, progress{state: Reading, label: "reading ahead"}
 	if drafts {
-		purpose = store.Draft
+		purpose, first = store.Draft, progress{state: Drafting, label: "drafting"}
 	}
 	ctx, cancel := context.WithCancel(w.Turn.Ctx)
-	order := Order{
+	o := order{
 		Job:   Job{Root: s.Folder, Prompt: offer.Text, Shared: s.Shared, Settings: *s.Settings},
-		Model: client, Drafts: drafts,
-		Spent: func(usage candidate.Usage) { m.Loop.Post(func() { m.Spend(purpose, usage) }) },
-		Progress: func(progress Progress) {
+		model: client, drafts: drafts,
+		spent: func(usage candidate.Usage) { m.Loop.Post(func() { m.Spend(purpose, usage) }) },
+		moved: func(p progress) {
 			m.Loop.Post(func() {
 				if ctx.Err() == nil {
-					w.report(progress)
+					w.report(p)
 				}
 			})
 		},
 	}
-	order.Buffers, order.Chats = w.Crew.OpenFiles()
+	o.Buffers, o.Chats = w.Crew.OpenFiles()
 	w.job = &job{id: rand.Text()[:12], offer: offer, cancel: cancel}
-	w.report(order.First())
+	w.report(first)
 	m.WithStore(func(kept *store.Store) {
-		order.Store = kept
-		w.Crew.Start(ctx, order)
+		o.store = kept
+		w.Crew.runner.start(ctx, m.Loop, o)
 	})
 }
 
-func (w *Work) report(progress Progress) {
-	w.job.Progress = progress
+func (w *Work) report(p progress) {
+	w.job.progress = p
 	w.Moved(w.job.offer)
 }
 
 // On returns the work on an offer, or nil.
 func (w *Work) On(offer *session.Offer) *Report {
 	j := w.job
-	if j == nil || j.offer.ID != offer.ID || j.State == Idle {
+	if j == nil || j.offer.ID != offer.ID || j.state == Idle {
 		return nil
 	}
-	report := &Report{State: j.State, Label: j.Label, Files: append([]string{}, j.Files...)}
-	if j.State == Drafted {
+	report := &Report{State: j.state, Label: j.label, Files: append([]string{}, j.files...)}
+	if j.state == Drafted {
 		report.Draft = j.id
 	}
 	return report
@@ -180,7 +182,7 @@ func (w *Work) On(offer *session.Offer) *Report {
 // What is already finished costs nothing more, so it stays until a prompt is sent.
 func (w *Work) StopIfUnwanted(typed string) {
 	j := w.job
-	if j == nil || !j.Running() {
+	if j == nil || j.state != Reading && !w.Drafting() {
 		return
 	}
 	words := strings.TrimRightFunc(typed, inSpacedWord) // the word being typed may hold a slip
@@ -190,7 +192,7 @@ func (w *Work) StopIfUnwanted(typed string) {
 		w.discard("Working ahead stopped, as the suggestion was dismissed.")
 	case !extends && !stillMeans(words, j.offer.Text) && !stillMeans(typed, j.offer.Text):
 		j.cancel()
-		w.report(Progress{State: Stopped, Note: "Working ahead stopped, as another prompt is being written."})
+		w.report(progress{state: Stopped, note: "Working ahead stopped, as another prompt is being written."})
 	}
 }
 
@@ -202,7 +204,7 @@ func inSpacedWord(r rune) bool {
 // discard ends the turn's work and takes back its suggestion. No other job starts by itself in this turn.
 func (w *Work) discard(note string) {
 	w.job.cancel()
-	w.job.Progress = Progress{State: Idle, Note: note}
+	w.job.progress = progress{state: Idle, note: note}
 	w.Withdrawn(w.job.offer)
 }
 
@@ -214,7 +216,7 @@ func (w *Work) Status() *Report {
 	status := &Report{State: Idle, Files: []string{}}
 	var notes []string
 	if j := w.job; j != nil {
-		status, notes = cmp.Or(w.On(j.offer), status), append(notes, j.Note)
+		status, notes = cmp.Or(w.On(j.offer), status), append(notes, j.note)
 	}
 	_, unable := w.client()
 	status.Note = strings.TrimSpace(strings.Join(append(notes, cmp.Or(unable, w.outOfReach())), " "))
