@@ -15,7 +15,7 @@ import (
 
 const (
 	summaryWords = 20
-	mostRead     = 2 * Listed // entries of a list, which leaves some to spare for the guards
+	mostRead     = 2 * listed // entries of a list, which leaves some to spare for the guards
 	longestField = 1200       // bytes
 	mostHarm     = 10
 )
@@ -34,8 +34,8 @@ type Answer struct {
 
 var jsonStart = text.Lazy(`\{\s*"|\[\s*[{"]`)
 
-// Parse reads what it can of an answer, which may be fenced, wrapped in prose, cut off or loosely typed.
-func Parse(text string) Answer {
+// parse reads what it can of an answer, which may be fenced, wrapped in prose, cut off or loosely typed.
+func parse(text string) Answer {
 	start := jsonStart().FindStringIndex(text)
 	if start == nil {
 		return Answer{}

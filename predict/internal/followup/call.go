@@ -117,7 +117,7 @@ func (l *Listing) start(ctx context.Context, client *model.Client) {
 			}
 			var err error
 			c.found = findCommands()
-			c.answer, c.usage, err = Ask(ctx, client, Question{Brief: b.Brief, Commands: c.found, Locale: d.Locale, RequestBytes: s.Settings.RequestBytes})
+			c.answer, c.usage, err = d.request(ctx, client, s, b.Brief, c.found)
 			c.failure = model.Explain(err)
 			c.summary, _, _ = ask.SummaryOf(ctx, b.Store, s)
 			c.pool = notesOf[Item](ctx, d, b.Store, starterKind, s.Root)
@@ -132,7 +132,7 @@ func (l *Listing) start(ctx context.Context, client *model.Client) {
 						kept.PutNote(place, s.Shared.Note(keptAnswer{s.Key, c.answer}), keptAnswers)
 					}
 					c.summary.Keep(kept, s, c.answer.Summary, c.answer.Topics)
-					d.add(kept, s, c.pool, starterVetter(t.Scene, c.found).Starters(c.answer.Starters))
+					d.add(kept, s, c.pool, starterVetter(t.Scene, c.found).starters(c.answer.Starters))
 				})
 			}
 			t.Changed()

@@ -71,8 +71,8 @@ func (c *Commands) addSkill(name, host string) {
 // Names lists them.
 func (c Commands) Names() []string { return c.names }
 
-// Has reports whether an item's command, if it has one, exists.
-func (c Commands) Has(command string) bool {
+// has reports whether an item's command, if it has one, exists.
+func (c Commands) has(command string) bool {
 	return !slices.ContainsFunc(strings.Fields(command), func(name string) bool { return c.spelling(name) != name })
 }
 

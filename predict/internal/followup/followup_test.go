@@ -24,13 +24,13 @@ func textsOf(items []Item) (texts []string) {
 	return texts
 }
 
-func offline(turns []chat.Turn, changed ...string) []string {
+func listedOffline(turns []chat.Turn, changed ...string) []string {
 	m := nextstep.Moment{Turns: turns, Reading: reply.Last(turns), Repo: files.Repo{Present: true, Dirty: len(changed)}}
 	for _, path := range changed {
 		m.Changes = append(m.Changes, files.Change{Path: path, Status: "modified"})
 	}
-	made := Offline{Guesses: nextstep.New().Guesses(m), Turns: turns, Reading: m.Reading, Changes: m.Changes, Language: nextstep.LanguageOf(turns)}
-	items, _ := Vetter{Guard: guard.New(guard.Scene{Turns: turns, Reading: m.Reading, Known: func(string) bool { return true }})}.FollowUps(nil, made.Items())
+	made := offline{Guesses: nextstep.New().Guesses(m), Turns: turns, Reading: m.Reading, Changes: m.Changes, Language: nextstep.LanguageOf(turns)}
+	items, _ := vetter{guard: guard.New(guard.Scene{Turns: turns, Reading: m.Reading, Known: func(string) bool { return true }})}.followUps(nil, made.items())
 	return textsOf(items)
 }
 
@@ -48,7 +48,7 @@ func TestTheListOpensWithWhatTheReplyNames(t *testing.T) {
 		},
 		"Next steps:\n1. Add an index on the dates": {"Add an index on the dates"},
 	} {
-		if got := offline(after("speed up the search", answer)); len(got) < len(want) || !slices.Equal(got[:len(want)], want) {
+		if got := listedOffline(after("speed up the search", answer)); len(got) < len(want) || !slices.Equal(got[:len(want)], want) {
 			t.Errorf("after %q: got %q, want %q first", answer, got, want)
 		}
 	}
@@ -56,13 +56,13 @@ func TestTheListOpensWithWhatTheReplyNames(t *testing.T) {
 
 func TestAPlainExplanationHasNoFiller(t *testing.T) {
 	answer := "## How it works\n\nThe scheduler keeps one queue for each processor, and `stealWork` moves jobs between them.\n\n## Why\n\nIt avoids one shared lock."
-	if got := offline(after("how does the scheduler balance its load", answer)); len(got) > 0 {
+	if got := listedOffline(after("how does the scheduler balance its load", answer)); len(got) > 0 {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestEditsInviteChoresThatAreNotDone(t *testing.T) {
-	got := offline(after("cap the retries", "I changed the limit, and the tests pass."), "retry.go")
+	got := listedOffline(after("cap the retries", "I changed the limit, and the tests pass."), "retry.go")
 	if !slices.Contains(got, "Commit the changes to retry.go") || slices.ContainsFunc(got, func(s string) bool { return strings.HasPrefix(s, "Run") }) {
 		t.Errorf("got %q", got)
 	}
@@ -70,10 +70,10 @@ func TestEditsInviteChoresThatAreNotDone(t *testing.T) {
 
 func TestAChatFileIsNotTheWork(t *testing.T) {
 	chats := []string{"chat.md", "notes/design.chat.md", ".aider.chat.history.md", ".specstory/history/one.md"}
-	if got := offline(nil, chats...); len(got) > 0 {
+	if got := listedOffline(nil, chats...); len(got) > 0 {
 		t.Errorf("got %q", got)
 	}
-	if got := offline(nil, append(chats, "chat.go")...); len(got) == 0 || got[0] != "Finish the uncommitted work in chat.go" {
+	if got := listedOffline(nil, append(chats, "chat.go")...); len(got) == 0 || got[0] != "Finish the uncommitted work in chat.go" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -98,7 +98,7 @@ func TestParseReadsWhatItCan(t *testing.T) {
 		`{"follow_ups": ["a", {"text": "cut o`: {"a"},
 		"No JSON at all.":                      nil,
 	} {
-		if diff := cmp.Diff(want, textsOf(Parse(answer).FollowUps)); diff != "" {
+		if diff := cmp.Diff(want, textsOf(parse(answer).FollowUps)); diff != "" {
 			t.Errorf("%s: %s", answer, diff)
 		}
 	}
@@ -125,15 +125,15 @@ func TestAGenericPromptNamesNothing(t *testing.T) {
 
 func TestFilterWantsEveryWord(t *testing.T) {
 	items := []Item{{Text: "add a test for paging"}, {Text: "document paging"}, {Text: "test the login"}}
-	if diff := cmp.Diff([]string{"add a test for paging"}, textsOf(Filter(items, "pag test"))); diff != "" {
+	if diff := cmp.Diff([]string{"add a test for paging"}, textsOf(filtered(items, "pag test"))); diff != "" {
 		t.Error(diff)
 	}
 }
 
 func TestAFreshStarterAboutAChangedFileComesFirst(t *testing.T) {
 	now := time.Now()
-	pool := []Starter{{Item{Text: "old"}, now.Add(-2 * freshFor)}, {Item{Text: "fresh"}, now}, {Item{Text: "finish retry.go"}, now}}
-	if got := Ranked(pool, []files.Change{{Path: "net/retry.go"}}, now); got[0].Text != "finish retry.go" || got[2].Text != "old" {
+	pool := []pooled{{Value: Item{Text: "old"}, Time: now.Add(-2 * freshFor)}, {Value: Item{Text: "fresh"}, Time: now}, {Value: Item{Text: "finish retry.go"}, Time: now}}
+	if got := ranked(pool, []files.Change{{Path: "net/retry.go"}}, now); got[0].Value.Text != "finish retry.go" || got[2].Value.Text != "old" {
 		t.Errorf("got %v", got)
 	}
 }

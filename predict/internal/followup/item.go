@@ -14,8 +14,8 @@ import (
 	"predict-lsp/predict/internal/similar"
 )
 
-// Listed is how many follow-ups a reply has, and how many starters one call adds.
-const Listed = 6
+// listed is how many follow-ups a reply has, and how many starters one call adds.
+const listed = 6
 
 const (
 	fewestWords = 4
@@ -33,24 +33,24 @@ type Item struct {
 	Command  string `json:"command,omitempty"`
 }
 
-// A Vetter decides what may be listed.
-type Vetter struct {
-	Guard    *guard.Guard
-	Commands Commands
+// A vetter decides what may be listed.
+type vetter struct {
+	guard    *guard.Guard
+	commands Commands
 }
 
-// FollowUps returns the model's items that pass, followed by the offline ones up to Listed, and how many are the model's.
-func (v Vetter) FollowUps(proposed, offline []Item) (items []Item, fromModel int) {
-	items = v.extend(nil, proposed, candidate.Model, Listed)
+// followUps returns the model's items that pass, followed by the offline ones until the list is full, and how many are the model's.
+func (v vetter) followUps(proposed, offline []Item) (items []Item, fromModel int) {
+	items = v.extend(nil, proposed, candidate.Model, listed)
 	fromModel = len(items)
-	return numbered(v.extend(items, offline, candidate.Local, Listed)), fromModel
+	return numbered(v.extend(items, offline, candidate.Local, listed)), fromModel
 }
 
-// Topics returns the first few that are fit to be shown and sent.
-func (v Vetter) Topics(topics []string) []string {
+// topics returns the first few that are fit to be shown and sent.
+func (v vetter) topics(topics []string) []string {
 	passed := []string{}
 	for _, topic := range topics {
-		topic = v.Commands.check(Item{Text: topic}).Text
+		topic = v.commands.check(Item{Text: topic}).Text
 		known := slices.ContainsFunc(passed, func(other string) bool { return strings.EqualFold(other, topic) })
 		if topic != "" && !known && len(passed) < mostTopics && v.harmless(topic) {
 			passed = append(passed, topic)
@@ -59,12 +59,12 @@ func (v Vetter) Topics(topics []string) []string {
 	return passed
 }
 
-// WorthKnowing returns the first few of names that exist and do no harm.
-func (v Vetter) WorthKnowing(names []string) []string {
+// worthKnowing returns the first few of names that exist and do no harm.
+func (v vetter) worthKnowing(names []string) []string {
 	const most = 5
 	passed := []string{}
 	for _, name := range names {
-		if name = v.Commands.spelling(name); name != "" && len(passed) < most && !slices.Contains(passed, name) && v.harmless(name) {
+		if name = v.commands.spelling(name); name != "" && len(passed) < most && !slices.Contains(passed, name) && v.harmless(name) {
 			passed = append(passed, name)
 		}
 	}
@@ -72,17 +72,17 @@ func (v Vetter) WorthKnowing(names []string) []string {
 }
 
 // extend appends those of more that pass and are new, until there are most.
-func (v Vetter) extend(items, more []Item, source candidate.Source, most int) []Item {
+func (v vetter) extend(items, more []Item, source candidate.Source, most int) []Item {
 	for _, item := range more {
 		if len(items) >= most {
 			break
 		}
-		item = v.Commands.check(item)
+		item = v.commands.check(item)
 		isOwnCommand := source == candidate.Local && item.Command != ""
 		if text.CountWords(item.Text) < fewestWords && !isOwnCommand || source == candidate.Model && isGeneric(item.Text) {
 			continue
 		}
-		if v.Guard.CheckFollowUp(candidate.Candidate{Text: item.Text, Source: source}) != "" || Holds(items, item.Text) {
+		if v.guard.CheckFollowUp(candidate.Candidate{Text: item.Text, Source: source}) != "" || holds(items, item.Text) {
 			continue
 		}
 		if item.Title == "" || !v.harmless(item.Title) {
@@ -93,12 +93,12 @@ func (v Vetter) extend(items, more []Item, source candidate.Source, most int) []
 	return items
 }
 
-func (v Vetter) harmless(prompt string) bool {
-	return v.Guard.CheckFollowUp(candidate.Candidate{Text: prompt, Source: candidate.Local}) == ""
+func (v vetter) harmless(prompt string) bool {
+	return v.guard.CheckFollowUp(candidate.Candidate{Text: prompt, Source: candidate.Local}) == ""
 }
 
-// Holds reports whether one of items says the same as text.
-func Holds(items []Item, text string) bool {
+// holds reports whether one of items says the same as text.
+func holds(items []Item, text string) bool {
 	return slices.ContainsFunc(items, func(other Item) bool { return similar.Score(other.Text, text) >= sameItem })
 }
 
@@ -109,8 +109,8 @@ func numbered(items []Item) []Item {
 	return items
 }
 
-// Filter returns the items that fuzzily match every word of filter, closest first.
-func Filter(items []Item, filter string) []Item {
+// filtered returns the items that fuzzily match every word of filter, closest first.
+func filtered(items []Item, filter string) []Item {
 	words := strings.Fields(plain(filter))
 	scores := map[Item]int{}
 	matching := slices.DeleteFunc(slices.Clone(items), func(item Item) bool {

@@ -42,25 +42,19 @@ func None(why candidate.Silence) List {
 	return List{Items: []Item{}, Topics: []string{}, Commands: []string{}, Silence: why}
 }
 
-func listOf(items []Item, fromModel int) List {
+func listOf(items []Item, fromModel int, filter string) List {
 	list := None(candidate.Silence{})
-	if list.Items, list.Source = append(list.Items, items...), string(candidate.Local); fromModel > 0 {
+	if list.Items, list.Source = append(list.Items, filtered(items, filter)...), string(candidate.Local); fromModel > 0 {
 		list.Source = string(candidate.Model)
 	}
 	return list
-}
-
-// Filtered returns the list with only the items that match filter.
-func (l List) Filtered(filter string) List {
-	l.Items = append([]Item{}, Filter(l.Items, filter)...)
-	return l
 }
 
 // A Desk makes an engine's lists. It belongs to the loop.
 type Desk struct {
 	Memory *memory.Memory
 	Models *ask.Models
-	Locale string // of the editor's UI
+	Locale string // of the editor's UI, for the starters
 	// Pooled is told that a project has new starters.
 	Pooled func(root string)
 
@@ -82,7 +76,7 @@ type Listing struct {
 // A shelf is what a list needs from the disk.
 type shelf struct {
 	commands Commands
-	pool     []Starter // newest first
+	pool     []pooled // newest first
 	topics   []string
 }
 
@@ -109,15 +103,15 @@ func (l *Listing) load() {
 	t.Grounded.Then(func() {
 		d.withPool(func(kept *store.Store) {
 			s, findCommands := t.Scene, d.commandFinder(t.Scene)
-			var pool []pooled
 			session.Go(d.Memory.Loop, "read the starters and commands", func() (read shelf) {
 				if len(s.Turns) == 0 && s.Settings.Model != "" {
-					pool, read.topics = notesOf[Item](t.Ctx, d, kept, starterKind, s.Root), d.latestTopics(t.Ctx, kept, s.Root)
+					read.pool, read.topics = notesOf[Item](t.Ctx, d, kept, starterKind, s.Root), d.latestTopics(t.Ctx, kept, s.Root)
 				}
 				read.commands = findCommands()
 				return read
 			}, func(read shelf) {
-				read.pool = d.unsent(pool, s.Root)
+				// A prompt that was learnt from an agent's log, or as the editor closed, has not retired its starter yet.
+				read.pool = d.retire(read.pool, func(text string) bool { return d.Memory.Habit(text, s.Root) > 0 })
 				l.shelf, l.reading, l.read = read, l.reading-1, true
 				t.Changed()
 			})
@@ -170,24 +164,24 @@ func (l *Listing) Prepare(want Want) (made func() (List, bool)) {
 		case l.reading > 0 || call != nil && !call.done:
 			return List{}, false
 		case starting:
-			return l.starters().Filtered(want.Filter), true
+			return l.starters(want.Filter), true
 		default:
-			return l.followUps(call).Filtered(want.Filter), true
+			return l.followUps(call, want.Filter), true
 		}
 	}
 }
 
 // followUps makes the list, with the answer to a call if there was one.
-func (l *Listing) followUps(c *call) List {
+func (l *Listing) followUps(c *call, filter string) List {
 	s := l.turn.Scene
 	var answer Answer
 	if c != nil {
 		answer = c.answer
 	}
-	vetter := Vetter{Guard: s.Guard(), Commands: l.shelf.commands}
-	items, fromModel := vetter.FollowUps(answer.FollowUps, l.offline(nextstep.LanguageOf(s.Turns)))
-	list := listOf(items, fromModel)
-	list.Summary, list.Harm, list.Topics, list.Commands = answer.Summary, answer.Harm, vetter.Topics(answer.Topics), vetter.WorthKnowing(answer.Commands)
+	v := vetter{guard: s.Guard(), commands: l.shelf.commands}
+	items, fromModel := v.followUps(answer.FollowUps, l.offline(nextstep.LanguageOf(s.Turns)))
+	list := listOf(items, fromModel, filter)
+	list.Summary, list.Harm, list.Topics, list.Commands = answer.Summary, answer.Harm, v.topics(answer.Topics), v.worthKnowing(answer.Commands)
 	if c != nil && fromModel == 0 && s.Settings.Model != "" {
 		list.Silence = cmp.Or(c.failure, candidate.Silence{Reason: "model-unusable", Message: "The model's answer held no usable follow-up."})
 	} else if len(items) == 0 {
@@ -198,25 +192,24 @@ func (l *Listing) followUps(c *call) List {
 
 func (l *Listing) offline(language *text.Language) []Item {
 	s := l.turn.Scene
-	return Offline{Guesses: l.desk.Memory.Reader().Next(s), Turns: s.Turns, Reading: s.Reply(), Changes: s.Changes(), Language: language}.Items()
+	return offline{Guesses: l.desk.Memory.Reader().Next(s), Turns: s.Turns, Reading: s.Reply(), Changes: s.Changes(), Language: language}.items()
 }
 
-func (l *Listing) starters() List {
+func (l *Listing) starters(filter string) List {
 	s, known := l.turn.Scene, l.desk.Memory
 	openers := slices.DeleteFunc(known.Openers(s.Root, s.Host, mostOpeners), func(text string) bool { return known.Habit(text, s.Root) < usualFrom })
 	language := text.Spoken(openers, nil)
 	if tag, known := tagOf(l.desk.Locale); known {
-		language = cmp.Or(text.ByTag(baseOf(tag)), text.English())
+		language = cmp.Or(languageOf(tag), text.English())
 	}
-	vetter := starterVetter(s, l.shelf.commands)
-	list := listOf(vetter.NewChat(NewChat{
-		Pool: Ranked(l.shelf.pool, s.Changes(), time.Now()), Offline: l.offline(language), Openers: openers, Seed: l.seed,
-	}))
-	list.Starters, list.Topics = true, vetter.Topics(l.shelf.topics)
+	v := starterVetter(s, l.shelf.commands)
+	items, fromModel := v.newChat(ranked(l.shelf.pool, s.Changes(), time.Now()), l.offline(language), openers, l.seed)
+	list := listOf(items, fromModel, filter)
+	list.Starters, list.Topics = true, v.topics(l.shelf.topics)
 	return list
 }
 
 // starterVetter judges a starter apart from any conversation, and so in any language.
-func starterVetter(s *scene.Scene, commands Commands) Vetter {
-	return Vetter{Guard: guard.New(guard.Scene{Known: s.Knows}), Commands: commands}
+func starterVetter(s *scene.Scene, commands Commands) vetter {
+	return vetter{guard: guard.New(guard.Scene{Known: s.Knows}), commands: commands}
 }

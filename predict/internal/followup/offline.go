@@ -16,8 +16,8 @@ import (
 
 const longestQuote = 20 // words
 
-// Offline is what a list is made from without a model: the guesses that ghost text is chosen from, and the work in hand.
-type Offline struct {
+// offline is what a list is made from without a model: the guesses that ghost text is chosen from, and the work in hand.
+type offline struct {
 	Guesses  []nextstep.Guess
 	Turns    []chat.Turn
 	Reading  reply.Reading
@@ -25,9 +25,9 @@ type Offline struct {
 	Language *text.Language
 }
 
-// Items returns the guesses written out in full, and then what the reply left open and the changed files invite. They are not vetted.
+// items returns the guesses written out in full, and then what the reply left open and the changed files invite. They are not vetted.
 // Each names something in the reply or the project, so there may be few or none.
-func (o Offline) Items() (items []Item) {
+func (o offline) items() (items []Item) {
 	changed := o.changed()
 	for _, guess := range o.Guesses {
 		items = append(items, o.writtenOut(guess, changed)...)
@@ -55,7 +55,7 @@ func (o Offline) Items() (items []Item) {
 }
 
 // writtenOut words a guess so that it makes sense in a list, where there is room to say what it is about.
-func (o Offline) writtenOut(g nextstep.Guess, changed []files.Change) []Item {
+func (o offline) writtenOut(g nextstep.Guess, changed []files.Change) []Item {
 	one := func(phrase, category, subject string, label ...string) []Item {
 		return []Item{phrased(o.Language, phrase, category, subject, label...)}
 	}
@@ -102,7 +102,7 @@ func asItStands(prompt string) []Item {
 }
 
 // quoting returns a phrase filled with a stretch of the conversation, or nothing if that is too slight.
-func (o Offline) quoting(phrase, category, stretch string) []Item {
+func (o offline) quoting(phrase, category, stretch string) []Item {
 	if text.CountWords(stretch) < 2 {
 		return nil
 	}
@@ -119,10 +119,10 @@ func isWork(c files.Change) bool {
 }
 
 // changed returns the changed files, and then those that only the reply says were edited.
-func (o Offline) changed() []files.Change {
+func (o offline) changed() []files.Change {
 	changes := slices.Clone(o.Changes)
 	turn, _ := chat.Reply(o.Turns)
-	for _, name := range turn.Files[:min(len(turn.Files), Listed)] {
+	for _, name := range turn.Files[:min(len(turn.Files), listed)] {
 		name = path.Base(strings.ReplaceAll(name, `\`, "/"))
 		if !slices.ContainsFunc(changes, func(c files.Change) bool { return path.Base(c.Path) == name }) {
 			changes = append(changes, files.Change{Path: name})
@@ -147,7 +147,7 @@ func subjectOf(c files.Change) string {
 }
 
 // together names one file, two, or one and the rest.
-func (o Offline) together(changed []files.Change) string {
+func (o offline) together(changed []files.Change) string {
 	switch len(changed) {
 	case 1:
 		return changed[0].Path

@@ -38,15 +38,6 @@ func (d *Desk) withPool(use func(*store.Store)) {
 	d.retired.Then(func() { d.Memory.WithStore(use) })
 }
 
-// unsent returns the starters that are still new to the person.
-// A prompt that was learnt from an agent's log, or as the editor closed, has not retired its starter yet.
-func (d *Desk) unsent(pool []pooled, root string) (starters []Starter) {
-	for _, note := range d.retire(pool, func(text string) bool { return d.Memory.Habit(text, root) > 0 }) {
-		starters = append(starters, Starter{Item: note.Value, Made: note.Time})
-	}
-	return starters
-}
-
 // retire removes the starters that are gone from the pool and from the store.
 func (d *Desk) retire(pool []pooled, gone func(text string) bool) []pooled {
 	return slices.DeleteFunc(pool, func(note pooled) bool {
@@ -71,7 +62,7 @@ func (d *Desk) Sent(s *scene.Scene, sent []int) {
 			return notesOf[Item](context.Background(), d, kept, starterKind, s.Root)
 		}, func(pool []pooled) {
 			d.retire(pool, func(text string) bool {
-				return slices.ContainsFunc(sent, func(i int) bool { return WasSent(text, s.Turns[i].Content, d.Memory.Cut) })
+				return slices.ContainsFunc(sent, func(i int) bool { return wasSent(text, s.Turns[i].Content, d.Memory.Cut) })
 			})
 			retired.Fire()
 		})
@@ -84,9 +75,9 @@ func (d *Desk) add(kept *store.Store, s *scene.Scene, pool []pooled, starters []
 	if len(starters) == 0 {
 		return
 	}
-	d.retire(pool, func(text string) bool { return Holds(starters, text) })
+	d.retire(pool, func(text string) bool { return holds(starters, text) })
 	for _, starter := range slices.Backward(starters) { // the best is then the newest
-		kept.PutNote(store.Place{Kind: starterKind, Project: s.Root, Conversation: s.ID, Name: starter.Text}, s.Shared.Note(starter), PoolSize)
+		kept.PutNote(store.Place{Kind: starterKind, Project: s.Root, Conversation: s.ID, Name: starter.Text}, s.Shared.Note(starter), poolSize)
 	}
 	d.Pooled(s.Root)
 }
@@ -97,12 +88,12 @@ func (l *Listing) Propose(s *scene.Scene, q suggest.Query) suggest.Proposal {
 		return suggest.Proposal{}
 	}
 	changes, now := s.Changes(), time.Now()
-	for _, starter := range Ranked(l.shelf.pool, changes, now) {
-		evidence := starter.Evidence(changes, now)
+	for _, starter := range ranked(l.shelf.pool, changes, now) {
+		evidence := evidenceOf(starter, changes, now)
 		p := l.desk.Memory.Calibration.Probability(evidence)
-		entry := rank.Entry{Candidate: candidate.Candidate{Text: starter.Text, P: p, Source: candidate.Model}, Agreement: evidence, Raw: p}
+		entry := rank.Entry{Candidate: candidate.Candidate{Text: starter.Value.Text, P: p, Source: candidate.Model}, Agreement: evidence, Raw: p}
 		// After a dismissal the next best is no better a guess, so the dismissed one is still what is proposed.
-		if p >= ask.ShowFrom(s.Settings) && l.shelf.commands.Has(starter.Command) && s.Guard().Check(entry.Candidate, "") == "" {
+		if p >= ask.ShowFrom(s.Settings) && l.shelf.commands.has(starter.Value.Command) && s.Guard().Check(entry.Candidate, "") == "" {
 			return suggest.Proposal{Entries: []rank.Entry{entry}}
 		}
 	}

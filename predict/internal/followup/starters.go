@@ -16,8 +16,8 @@ import (
 	"predict-lsp/predict/internal/similar"
 )
 
-// PoolSize is how many of a model's starters a project keeps.
-const PoolSize = 30
+// poolSize is how many of a model's starters a project keeps.
+const poolSize = 30
 
 const (
 	listedStarters = 10
@@ -25,74 +25,61 @@ const (
 	freshFor       = 24 * time.Hour
 )
 
-// A Starter is an item of the pool.
-type Starter struct {
-	Item
-	Made time.Time
+// starters returns the first of a model's that could open a chat.
+func (v vetter) starters(proposed []Item) []Item {
+	return numbered(v.extend(nil, slices.DeleteFunc(slices.Clone(proposed), needsConversation), candidate.Model, listed))
 }
 
-// Starters returns the first of a model's that could open a chat.
-func (v Vetter) Starters(proposed []Item) []Item {
-	return numbered(v.extend(nil, slices.DeleteFunc(slices.Clone(proposed), needsConversation), candidate.Model, Listed))
-}
-
-// WasSent reports whether a prompt is the starter, as it was, added to or reworded. cut is the person's similar.Cut.
-func WasSent(starter, prompt string, cut float64) bool {
+// wasSent reports whether a prompt is the starter, as it was, added to or reworded. cut is the person's similar.Cut.
+func wasSent(starter, prompt string, cut float64) bool {
 	return strings.Contains(prompt, starter) || utf8.RuneCountInString(prompt) <= candidate.LongestTyped && similar.Score(starter, prompt) >= max(cut, sameItem)
 }
 
-// Evidence returns the first guess at how likely s is to be sent, in the form that outcomes calibrate.
+// evidenceOf returns the first guess at how likely s is to be sent, in the form that outcomes calibrate.
 // No round has this many samples, so starters have tallies of their own.
-func (s Starter) Evidence(changes []files.Change, now time.Time) rank.Agreement {
+func evidenceOf(s pooled, changes []files.Change, now time.Time) rank.Agreement {
 	twentieths := 4
-	if now.Sub(s.Made) < freshFor {
+	if now.Sub(s.Time) < freshFor {
 		twentieths += 4
 	}
-	if slices.ContainsFunc(changes, func(c files.Change) bool { return isWork(c) && strings.Contains(s.Text, path.Base(c.Path)) }) {
+	if slices.ContainsFunc(changes, func(c files.Change) bool { return isWork(c) && strings.Contains(s.Value.Text, path.Base(c.Path)) }) {
 		twentieths += 2
 	}
 	return rank.Agreement{Votes: twentieths, Samples: 19}
 }
 
-// Ranked returns the pool, which is newest first, with the likeliest first.
-func Ranked(pool []Starter, changes []files.Change, now time.Time) []Starter {
+// ranked returns the pool, which is newest first, with the likeliest first.
+func ranked(pool []pooled, changes []files.Change, now time.Time) []pooled {
 	votes := map[Item]int{}
 	for _, s := range pool {
-		votes[s.Item] = s.Evidence(changes, now).Votes
+		votes[s.Value] = evidenceOf(s, changes, now).Votes
 	}
-	return slices.SortedStableFunc(slices.Values(pool), func(a, b Starter) int { return cmp.Compare(votes[b.Item], votes[a.Item]) })
+	return slices.SortedStableFunc(slices.Values(pool), func(a, b pooled) int { return cmp.Compare(votes[b.Value], votes[a.Value]) })
 }
 
-// A NewChat is what the list for an empty chat is made from.
-type NewChat struct {
-	Pool    []Starter // likeliest first
-	Offline []Item
-	Openers []string // the person's usual ones
-	Seed    uint64   // of the shuffle, which must not change while the list is being filtered
-}
-
-// NewChat returns up to ten starters, shuffled, and how many are from the pool. The likeliest is always there.
-func (v Vetter) NewChat(c NewChat) (items []Item, fromModel int) {
-	random := rand.New(rand.NewPCG(c.Seed, 0))
+// newChat returns up to ten starters, shuffled, and how many are from the pool, whose first and likeliest is always there.
+// usual are the person's own openers. The seed must not change while the list is being filtered.
+func (v vetter) newChat(notes []pooled, offline []Item, usual []string, seed uint64) (items []Item, fromModel int) {
+	random := rand.New(rand.NewPCG(seed, 0))
 	shuffle := func(items []Item) {
 		random.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
 	}
 	var pool []Item
-	for _, s := range c.Pool {
-		pool = append(pool, s.Item)
+	for _, note := range notes {
+		pool = append(pool, note.Value)
 	}
 	if len(pool) > listedStarters {
 		shuffle(pool[1:])
 	}
-	openers := v.openers(c.Openers)
-	onChanges := v.extend(nil, slices.DeleteFunc(c.Offline, needsConversation), candidate.Local, listedStarters)
+	openers := v.openers(usual)
+	onChanges := v.extend(nil, slices.DeleteFunc(offline, needsConversation), candidate.Local, listedStarters)
 	lead := min(len(openers), ownPlaces-1)
 	own := slices.Concat(openers[:lead], onChanges, openers[lead:])
 
 	items = v.extend(nil, pool, candidate.Model, listedStarters-min(len(own), ownPlaces))
 	fromModel = len(items)
 	for _, item := range own {
-		if len(items) < listedStarters && !Holds(items, item.Text) {
+		if len(items) < listedStarters && !holds(items, item.Text) {
 			items = append(items, item)
 		}
 	}
@@ -101,7 +88,7 @@ func (v Vetter) NewChat(c NewChat) (items []Item, fromModel int) {
 }
 
 // openers may be short if they call a command, since they are the person's own words.
-func (v Vetter) openers(prompts []string) []Item {
+func (v vetter) openers(prompts []string) []Item {
 	var items []Item
 	for _, prompt := range prompts {
 		command, _ := text.Command(prompt)
