@@ -3,7 +3,6 @@ package modeltest
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -12,38 +11,31 @@ import (
 	"github.com/sashabaranov/go-openai"
 )
 
-// The usage that every successful reply reports.
-const (
-	InputTokens  = 100
-	CachedTokens = 60
-	OutputTokens = 10
-)
+// InputTokens is what every successful reply reports having read.
+const InputTokens = 100
 
 // A Reply is what the server does with one request.
 type Reply struct {
-	Text      string
-	ToolCalls []ToolCall
-	CutOff    bool            // the output cap ended it
-	After     <-chan struct{} // if not nil, the reply waits for this to close
+	Text   string
+	CutOff bool            // the output cap ended it
+	After  <-chan struct{} // if not nil, the reply waits for this to close
 
 	Status int // 0 is 200
 	Header http.Header
 	Body   string // if not empty, sent in place of a completion
 
+	call           openai.FunctionCall
 	reset, endless bool
-}
-
-// A ToolCall is a call that the model makes. Its arguments are encoded as JSON.
-type ToolCall struct {
-	Name      string
-	Arguments any
 }
 
 // Text answers with these lines.
 func Text(lines ...string) Reply { return Reply{Text: strings.Join(lines, "\n")} }
 
-// Call answers with one tool call.
-func Call(name string, arguments any) Reply { return Reply{ToolCalls: []ToolCall{{name, arguments}}} }
+// Call answers with one tool call. Its arguments are encoded as JSON.
+func Call(name string, arguments any) Reply {
+	encoded, _ := json.Marshal(arguments)
+	return Reply{call: openai.FunctionCall{Name: name, Arguments: string(encoded)}}
+}
 
 // Error answers with an error body under any status, 200 included.
 func Error(status int, message string) Reply {
@@ -95,14 +87,9 @@ func (r Reply) completion() openai.ChatCompletionResponse {
 		Message:      openai.ChatCompletionMessage{Role: openai.ChatMessageRoleAssistant, Content: r.Text},
 		FinishReason: openai.FinishReasonStop,
 	}
-	for i, call := range r.ToolCalls {
-		arguments, _ := json.Marshal(call.Arguments)
+	if r.call.Name != "" {
 		choice.FinishReason = openai.FinishReasonToolCalls
-		choice.Message.ToolCalls = append(choice.Message.ToolCalls, openai.ToolCall{
-			ID:       fmt.Sprintf("call_%d", i+1),
-			Type:     openai.ToolTypeFunction,
-			Function: openai.FunctionCall{Name: call.Name, Arguments: string(arguments)},
-		})
+		choice.Message.ToolCalls = []openai.ToolCall{{ID: "call_1", Type: openai.ToolTypeFunction, Function: r.call}}
 	}
 	if r.CutOff {
 		choice.FinishReason = openai.FinishReasonLength
@@ -111,8 +98,8 @@ func (r Reply) completion() openai.ChatCompletionResponse {
 		Choices: []openai.ChatCompletionChoice{choice},
 		Usage: openai.Usage{
 			PromptTokens:        InputTokens,
-			CompletionTokens:    OutputTokens,
-			PromptTokensDetails: &openai.PromptTokensDetails{CachedTokens: CachedTokens},
+			CompletionTokens:    10,
+			PromptTokensDetails: &openai.PromptTokensDetails{CachedTokens: 60},
 		},
 	}
 }
