@@ -88,8 +88,8 @@ type FileEdit struct {
 	Edits         []udiff.Edit // of Before, in order
 }
 
-// ErrConflict means that a file has changed where the draft changes it.
-var ErrConflict = errors.New("changed since the draft was made")
+// errConflict means that a file has changed where the draft changes it.
+var errConflict = errors.New("changed since the draft was made")
 
 // Fit replays the draft on the current text of its files: what unsaved returns for an absolute path, or else what is on disk.
 // It fails unless every file fits.
@@ -106,7 +106,7 @@ func (d *Draft) Fit(unsaved func(path string) (string, bool)) (Plan, error) {
 		current, err := folder.ReadText(disk, rel)
 		absent := errors.Is(err, fs.ErrNotExist)
 		if absent && !file.created || err != nil && !absent {
-			return Plan{}, fmt.Errorf("%s %w: %w", rel, ErrConflict, err)
+			return Plan{}, fmt.Errorf("%s %w: %w", rel, errConflict, err)
 		}
 		if text, open := unsaved(absolute); open && (!absent || strings.TrimSpace(text) != "") {
 			current = text
@@ -114,7 +114,7 @@ func (d *Draft) Fit(unsaved func(path string) (string, bool)) (Plan, error) {
 		current = strings.TrimPrefix(current, byteOrderMark)
 		after, exact, ok := file.replay(plain(current))
 		if !ok || !utf8.ValidString(current) {
-			return Plan{}, fmt.Errorf("%s %w", rel, ErrConflict)
+			return Plan{}, fmt.Errorf("%s %w", rel, errConflict)
 		}
 		replayed = replayed || !exact
 		if after != plain(current) || absent {

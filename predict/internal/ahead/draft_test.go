@@ -40,7 +40,7 @@ func TestDraftIsReplayedOnCurrentText(t *testing.T) {
 				return test.unsaved, test.unsaved != "" && path == filepath.Join(dir, "math.go")
 			})
 			if test.want == conflict {
-				if !errors.Is(err, ErrConflict) || !strings.HasPrefix(err.Error(), "math.go ") {
+				if !errors.Is(err, errConflict) || !strings.HasPrefix(err.Error(), "math.go ") {
 					t.Errorf("plan = %+v, %v", plan, err)
 				}
 			} else if err != nil || plan.Files[0].After != test.want || len(plan.Files[0].Edits) != 1 {
@@ -60,7 +60,7 @@ func TestOneMisfitStopsTheWholeDraft(t *testing.T) {
 			dir := gittest.Folder(t, map[string]string{"math.go": mathGo})
 			draft := prepare(t, scripted(fixOne, calls("write", "path", "sub/new.go", "content", "package sub\n"), says("Done.")), jobIn(dir))
 			meddle(t, dir)
-			if plan, err := draft.Fit(nothingUnsaved); !errors.Is(err, ErrConflict) || plan.Files != nil {
+			if plan, err := draft.Fit(nothingUnsaved); !errors.Is(err, errConflict) || plan.Files != nil {
 				t.Errorf("plan = %+v, %v", plan, err)
 			}
 		})

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
+	"predict-lsp/context/text"
 	"predict-lsp/predict/internal/candidate"
 )
 
@@ -62,7 +62,7 @@ func extends(longer, start string) bool {
 	if !found || start == "" {
 		return false
 	}
-	if next, _ := utf8.DecodeRuneInString(rest); unicode.IsSpace(next) {
+	if unicode.IsSpace(text.FirstRune(rest)) {
 		return true
 	}
 	head, whole := termsOf(start), termsOf(longer)

@@ -13,6 +13,9 @@ import (
 	"predict-lsp/predict/internal/smollm/smollmtest"
 )
 
+// endOfText parts one document from the next.
+const endOfText smollm.Token = 0
+
 var publish = flag.String("publish", "", "copy the tiny model's published files to this folder, for testdata/reference.py")
 
 func TestTheTinyModelMatchesTheReference(t *testing.T) {
@@ -50,14 +53,14 @@ func compareWithReference(t *testing.T, folder, figures string, meanLimit, worst
 			t.Fatalf("%q became %q, want %q", want.Text, texts(m, tokens), want.Tokens)
 		}
 		before := make([]*smollm.State, len(tokens))
-		s := read(t, m, nil, append([]smollm.Token{smollm.EndOfText}, tokens...))
+		s := read(t, m, nil, append([]smollm.Token{endOfText}, tokens...))
 		for i := range slices.Backward(tokens) {
 			s = s.Parent()
 			before[i] = s
 		}
 		for i, p := range m.Logits(before...) {
 			if i == 0 {
-				continue // after EndOfText alone the model is unsteady: any rounding to 8 bits moves it a lot
+				continue // after endOfText alone the model is unsteady: any rounding to 8 bits moves it a lot
 			}
 			smollm.Softmax(p)
 			for _, off := range []float64{math.Log(float64(p[tokens[i]])) - want.Logs[i], math.Log(float64(slices.Max(p))) - want.Best[i]} {

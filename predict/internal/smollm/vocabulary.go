@@ -8,11 +8,8 @@ import (
 )
 
 // A Token is a place in the vocabulary. Tokens are numbered in the byte order of their text, unlike the published ones,
-// so that those which could finish a half-typed token are neighbours, and their logits one small product.
+// so that those which could finish a half-typed token are neighbours.
 type Token int32
-
-// EndOfText parts one document from the next.
-const EndOfText Token = 0
 
 // A Vocabulary turns text into tokens and back.
 type Vocabulary struct {
@@ -34,7 +31,7 @@ func newVocabulary(spellings []spelling, text []byte) Vocabulary {
 // Tokens is how many tokens there are.
 func (v *Vocabulary) Tokens() int { return len(v.spellings) }
 
-// Text returns a token's bytes, which may be part of a character. A control token, such as EndOfText, has none.
+// Text returns a token's bytes, which may be part of a character. A control token, such as the end of a text, has none.
 func (v *Vocabulary) Text(t Token) string { return v.text[v.spellings[t].start:v.spellings[t].end] }
 
 // search returns the first token that passes a test which all later ones pass too.

@@ -10,8 +10,8 @@ import (
 	"predict-lsp/predict/internal/candidate"
 )
 
-// Patience is the longest that a key waits, which leaves time to choose and answer within 30 ms.
-const Patience = 27 * time.Millisecond
+// patience is the longest that a key waits, which leaves time to choose and answer within 30 ms.
+const patience = 27 * time.Millisecond
 
 // A Turn is one prompt's context. It is known by its address, and read again only if another was read meanwhile.
 type Turn struct {
@@ -89,7 +89,7 @@ func (r *Runner) Press(turn *Turn, typed string, drafts []candidate.Candidate) *
 		return nil
 	}
 	key := &Key{turn: turn, typed: typed, drafts: drafts, pressed: time.Now()}
-	key.settled, key.settle = context.WithTimeout(context.Background(), Patience)
+	key.settled, key.settle = context.WithTimeout(context.Background(), patience)
 	r.press(key)
 	return key
 }
@@ -110,7 +110,7 @@ func (r *Runner) press(key *Key) {
 	r.rouse()
 }
 
-// Outlook waits until Patience after the key at the latest, and returns the best there is by then, which may be empty.
+// Outlook waits until patience after the key at the latest, and returns the best there is by then, which may be empty.
 func (k *Key) Outlook(ctx context.Context) candidate.Outlook {
 	select {
 	case <-k.settled.Done():

@@ -177,7 +177,7 @@ func TestAKeyDoesNotWaitPastItsPatience(t *testing.T) {
 		turn, stalled := &Turn{}, &Runner{} // it has no goroutine
 		stalled.ready.Store(turn)
 		start := time.Now()
-		if o := stalled.Press(turn, "run", nil).Outlook(t.Context()); len(o.Paths) > 0 || time.Since(start) != Patience {
+		if o := stalled.Press(turn, "run", nil).Outlook(t.Context()); len(o.Paths) > 0 || time.Since(start) != patience {
 			t.Errorf("got %v after %v", o, time.Since(start))
 		}
 	})

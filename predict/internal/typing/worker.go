@@ -121,7 +121,7 @@ func (w *worker) follow(ctx context.Context, key *Key) {
 		if passes > 0 {
 			w.perPass += (now.Sub(last) - w.perPass) / 4
 		}
-		late := !key.patient && now.Sub(key.pressed)+w.perPass > Patience
+		late := !key.patient && now.Sub(key.pressed)+w.perPass > patience
 		if late {
 			key.settle()
 		}

@@ -16,15 +16,15 @@ import (
 	"predict-lsp/predict/internal/smollm"
 )
 
-// RealVariable names the folder of the real model. It is not the product's own variable, which would reach every test.
-const RealVariable = "TEST_TYPING_MODEL"
+// realVariable names the folder of the real model. It is not the product's own variable, which would reach every test.
+const realVariable = "TEST_TYPING_MODEL"
 
 // Real returns the folder of the real model, and skips the test if there is none.
 func Real(t testing.TB) string {
 	t.Helper()
-	folder := os.Getenv(RealVariable)
+	folder := os.Getenv(realVariable)
 	if folder == "" {
-		t.Skip(RealVariable + " names no folder")
+		t.Skip(realVariable + " names no folder")
 	}
 	return folder
 }
