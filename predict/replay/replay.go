@@ -153,9 +153,7 @@ func (r *Replay) withhold(ctx context.Context, all []*conversation) error {
 			if err != nil {
 				return err
 			}
-			if !r.barred(c.Root) { // which is counted as a whole
-				c.Turns = left.Rest()
-			}
+			c.Turns = left.Rest()
 		}
 		return nil
 	})

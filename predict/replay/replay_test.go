@@ -16,6 +16,7 @@ import (
 	"predict-lsp/internal/lsptest"
 	"predict-lsp/internal/modeltest"
 	"predict-lsp/internal/settings"
+	"predict-lsp/predict/admin"
 	"predict-lsp/predict/internal/rank"
 	"predict-lsp/predict/internal/smollm/smollmtest"
 )
@@ -326,5 +327,37 @@ func TestTheTypingModelIsScoredBesideItsAbsence(t *testing.T) {
 	with := replayed(t, optionsFor(t, past)).Keystrokes
 	if without.Unaided != (Keystrokes{}) || with.Unaided != without.Engine || with.Engine.Saved.Count == 0 {
 		t.Errorf("got %+v with it and %+v without", with, without)
+	}
+}
+
+// A transcript that names no project counts as the current one's, whose own file may be the only one to name the model.
+func TestWhatWasForgottenDoesNotReachAProjectsOwnModel(t *testing.T) {
+	lsptest.Home(t)
+	server, project := modeltest.New(t), gittest.Repo(t, nil)
+	for name, value := range map[string]string{"model": server.Settings().Model, "base_url": server.URL} {
+		if _, err := settings.Set(project, name, value); err != nil {
+			t.Fatal(err)
+		}
+	}
+	own, err := settings.Load(project, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := admin.Forget(t.Context(), own.Settings, admin.Selection{Text: "otter"}); err != nil {
+		t.Fatal(err)
+	}
+	options := optionsFor(t, slices.Concat(
+		exchange(0, "rename the otter module", "Renamed it."), exchange(1, "run the tests", "They pass."), exchange(2, "commit this", "Committed."),
+	))
+	options.Project, options.Settings = project, own.Settings
+	replayed(t, options)
+
+	if len(server.Requests()) == 0 {
+		t.Fatal("the model was not asked")
+	}
+	for _, request := range server.Requests() {
+		if strings.Contains(request.Body, "otter") {
+			t.Fatalf("a forgotten prompt was sent: %s", request.Body)
+		}
 	}
 }
