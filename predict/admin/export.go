@@ -22,14 +22,10 @@ import (
 const longestEntry = 64 << 10
 
 func entryOf(kept store.Kept) Entry {
-	entry := Entry{
+	return Entry{
 		Role: string(chat.User), Content: kept.Text, Time: kept.Time, Conversation: kept.Conversation,
-		Project: kept.Project, Host: kept.Host, Cue: kept.Cue, Sighting: kept.Key.String(),
+		Project: kept.Project, Host: kept.Host, Cue: kept.Cue, Digest: kept.Digest, Sighting: kept.Key.String(),
 	}
-	if d := kept.Digest; d != nil {
-		entry.Digest = &Digest{d.Goal, d.Result, d.Gaps}
-	}
-	return entry
 }
 
 func keptOf(e Entry) (store.Kept, error) {
@@ -37,14 +33,8 @@ func keptOf(e Entry) (store.Kept, error) {
 	if !ok {
 		return store.Kept{}, errors.New(`its "sighting" is not one that history --export wrote`)
 	}
-	kept := store.Kept{
-		Prompt: candidate.Prompt{Text: e.Content, Time: e.Time, Conversation: e.Conversation, Project: e.Project, Host: e.Host, Cue: e.Cue},
-		Key:    key,
-	}
-	if d := e.Digest; d != nil {
-		kept.Digest = &candidate.Digest{Goal: d.Goal, Result: d.Result, Gaps: d.Gaps}
-	}
-	return kept, nil
+	prompt := candidate.Prompt{Text: e.Content, Time: e.Time, Conversation: e.Conversation, Project: e.Project, Host: e.Host, Cue: e.Cue}
+	return store.Kept{Prompt: prompt, Key: key, Digest: e.Digest}, nil
 }
 
 // isExport looks at the first line, and consumes nothing.

@@ -26,15 +26,8 @@ type Entry struct {
 	Likeness     project.Likeness `json:"project,omitzero"` // how the project is found on another machine
 	Host         string           `json:"host,omitempty"`
 	Cue          string           `json:"cue,omitempty"`
-	Digest       *Digest          `json:"digest,omitempty"`
+	Digest       *store.Digest    `json:"digest,omitempty"`
 	Sighting     string           `json:"sighting"` // hashes by which the prompt is recognised in a log
-}
-
-// A Digest sums up the exchange that a prompt began.
-type Digest struct {
-	Goal   string   `json:"goal,omitempty"`
-	Result string   `json:"result,omitempty"`
-	Gaps   []string `json:"gaps,omitempty"`
 }
 
 // History returns the selected prompts, oldest first.

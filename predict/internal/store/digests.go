@@ -1,12 +1,10 @@
 package store
 
 import (
-	"database/sql"
 	"encoding/json"
 	"slices"
 
 	"predict-lsp/context/chat"
-	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/digest"
 	"predict-lsp/predict/internal/privacy"
 )
@@ -17,15 +15,15 @@ type exchange struct {
 	body []byte
 }
 
-// storedDigest leaves out the prompt, which has a row of its own.
-type storedDigest struct {
+// A Digest sums up the exchange that a prompt began, as it is stored and exported.
+type Digest struct {
 	Goal   string   `json:"goal,omitempty"`
 	Result string   `json:"result,omitempty"`
 	Gaps   []string `json:"gaps,omitempty"`
 }
 
-func exchangeOf(pass privacy.Pass, sent Sent, d candidate.Digest) exchange {
-	stored := storedDigest{Goal: pass.Derived(d.Goal).String(), Result: pass.Derived(d.Result).String()}
+func exchangeOf(pass privacy.Pass, sent Sent, d Digest) exchange {
+	stored := Digest{Goal: pass.Derived(d.Goal).String(), Result: pass.Derived(d.Result).String()}
 	for _, gap := range d.Gaps {
 		if gap = pass.Derived(gap).String(); gap != "" {
 			stored.Gaps = append(stored.Gaps, gap)
@@ -99,18 +97,4 @@ func (w *writer) putDigests(exchanges []exchange) error {
 		}
 	}
 	return nil
-}
-
-func (s *Store) digestsByPrompt(tx *sql.Tx) (map[int64]*candidate.Digest, error) {
-	digests := map[int64]*candidate.Digest{}
-	var prompt int64
-	var sealed []byte
-	return digests, each(tx, "SELECT prompt, body FROM digests", nil, []any{&prompt, &sealed}, func() error {
-		var stored storedDigest
-		if body, err := s.vault.unseal(sealed); err != nil || json.Unmarshal(body, &stored) != nil {
-			return errDamaged
-		}
-		digests[prompt] = &candidate.Digest{Goal: stored.Goal, Result: stored.Result, Gaps: stored.Gaps}
-		return nil
-	})
 }

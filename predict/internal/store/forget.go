@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 )
 
 // Forget removes the selected prompts and what was derived from them, from the file's bytes too,
@@ -54,11 +53,10 @@ type forgetting struct {
 
 func (f forgetting) prompts() (int, error) {
 	var ids []int64
-	err := f.vault.eachPrompt(f, "id > ?", 0, func(r row) error {
+	err := f.vault.eachPrompt(f, func(r row) {
 		if text, found := f.finds(r.Text); found && f.holds(r.Project) {
 			ids, f.conversations[r.Conversation], f.texts[text] = append(ids, r.id), true, true
 		}
-		return nil
 	})
 	if err == nil {
 		err = f.deleteRows("prompts", ids)
@@ -108,11 +106,10 @@ func (f forgetting) text() error {
 
 // everythingElse removes all that is kept of the selected projects, or of all, besides prompts and digests.
 func (f forgetting) everythingElse() error {
-	err := f.vault.eachNote(f, func(_ int64, _ string, _ time.Time, note storedNote) error {
+	err := f.vault.eachNote(f, func(note noteRow) {
 		if f.holds(note.Project) && note.Conversation != "" {
 			f.conversations[note.Conversation] = true
 		}
-		return nil
 	})
 	if err != nil {
 		return err

@@ -16,7 +16,7 @@ import (
 type Kept struct {
 	candidate.Prompt
 	Key    Key
-	Digest *candidate.Digest
+	Digest *Digest
 }
 
 // History returns everything that is remembered of each selected prompt, oldest first.
@@ -27,13 +27,13 @@ func (s *Store) History(ctx context.Context, selection Selection) ([]Kept, error
 	}
 	var history []Kept
 	err = s.read(ctx, func(tx *sql.Tx) error {
-		digests, err := s.digestsByPrompt(tx)
+		digests, err := decoded[Digest](s.vault, tx, "digests")
 		if err != nil {
 			return err
 		}
 		history = nil
 		places := map[int64]int{}
-		return s.vault.eachPrompt(tx, "id > ?", 0, func(r row) error {
+		return s.vault.eachPrompt(tx, func(r row) {
 			kept := Kept{r.Prompt, r.key(), digests[r.id]}
 			kept.Key.After = 0
 			if i, found := places[r.previous]; found {
@@ -41,7 +41,6 @@ func (s *Store) History(ctx context.Context, selection Selection) ([]Kept, error
 			}
 			places[r.id] = len(history)
 			history = append(history, kept)
-			return nil
 		})
 	})
 	history = slices.DeleteFunc(history, func(k Kept) bool {
@@ -63,12 +62,11 @@ func (s *Store) AllNotes(ctx context.Context, selection Selection) ([]Note[[]str
 	var notes []Note[[]string]
 	err = s.read(ctx, func(tx *sql.Tx) error {
 		notes = nil
-		return s.vault.eachNote(tx, func(_ int64, kind string, at time.Time, stored storedNote) error {
-			texts := slices.DeleteFunc(append(stringsIn(stored.Value), stored.Name), func(text string) bool { return text == "" })
-			if slices.Sort(texts); len(texts) > 0 && picker.holds(stored.Project) && picker.findsAny(texts) {
-				notes = append(notes, Note[[]string]{Place{Kind: kind, Project: stored.Project, Conversation: stored.Conversation}, at, slices.Compact(texts)})
+		return s.vault.eachNote(tx, func(r noteRow) {
+			texts := slices.DeleteFunc(append(stringsIn(r.Value), r.Name), func(text string) bool { return text == "" })
+			if slices.Sort(texts); len(texts) > 0 && picker.holds(r.Project) && picker.findsAny(texts) {
+				notes = append(notes, Note[[]string]{Place{Kind: r.kind, Project: r.Project, Conversation: r.Conversation}, r.time, slices.Compact(texts)})
 			}
-			return nil
 		})
 	})
 	return notes, err

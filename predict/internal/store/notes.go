@@ -74,7 +74,7 @@ func (s *Store) DeleteNote(place Place) {
 
 // NoteAt returns the value kept at place.
 func NoteAt[T any](ctx context.Context, s *Store, place Place) (value T, found bool, err error) {
-	notes, err := readNotes[T](ctx, s, place, atPlace, s.vault.address(place))
+	notes, err := readNotes[T](ctx, s, place.Project, atPlace, s.vault.address(place))
 	if err != nil || len(notes) == 0 {
 		return value, false, err
 	}
@@ -84,26 +84,19 @@ func NoteAt[T any](ctx context.Context, s *Store, place Place) (value T, found b
 // Notes returns a project's notes of one kind, newest first.
 func Notes[T any](ctx context.Context, s *Store, kind, project string) ([]Note[T], error) {
 	place := Place{Kind: kind, Project: project}
-	return readNotes[T](ctx, s, place, " WHERE kind = ? AND project = ? ORDER BY id DESC", s.vault.address(place)[:2])
+	return readNotes[T](ctx, s, project, " WHERE kind = ? AND project = ? ORDER BY id DESC", s.vault.address(place)[:2])
 }
 
 // readNotes passes over a note that does not fit T, as one from another release may not.
-func readNotes[T any](ctx context.Context, s *Store, place Place, condition string, args []any) ([]Note[T], error) {
+func readNotes[T any](ctx context.Context, s *Store, project, condition string, args []any) ([]Note[T], error) {
 	var notes []Note[T]
 	err := s.read(ctx, func(tx *sql.Tx) error {
 		notes = nil
-		var name, millis int64
-		var sealed []byte
-		return each(tx, "SELECT name, time, body FROM notes"+condition, args, []any{&name, &millis, &sealed}, func() error {
-			var stored storedNote
-			if body, err := s.vault.unseal(sealed); err != nil || json.Unmarshal(body, &stored) != nil {
-				return errDamaged
-			}
-			note := Note[T]{Place: Place{Kind: place.Kind, Project: place.Project, Conversation: stored.Conversation, stored: name}, Time: time.UnixMilli(millis)}
-			if json.Unmarshal(stored.Value, &note.Value) == nil {
+		return s.vault.eachNoteWhere(tx, condition, args, func(r noteRow) {
+			note := Note[T]{Place: Place{Kind: r.kind, Project: project, Conversation: r.Conversation, stored: r.nameHash}, Time: r.time}
+			if json.Unmarshal(r.Value, &note.Value) == nil {
 				notes = append(notes, note)
 			}
-			return nil
 		})
 	})
 	return notes, err
@@ -118,16 +111,29 @@ func stringsIn(document []byte) (texts []string) {
 	return texts
 }
 
-// eachNote visits every note. Those of format 1 do not name their project.
-func (v vault) eachNote(from source, visit func(id int64, kind string, at time.Time, note storedNote) error) error {
-	var id, millis int64
-	var kind string
+// A noteRow is a note as it was read. Those of format 1 do not name their project.
+type noteRow struct {
+	storedNote
+	id, nameHash int64
+	kind         string
+	time         time.Time
+}
+
+// eachNote visits every note, oldest first.
+func (v vault) eachNote(from source, visit func(noteRow)) error {
+	return v.eachNoteWhere(from, " ORDER BY id", nil, visit)
+}
+
+func (v vault) eachNoteWhere(from source, condition string, args []any, visit func(noteRow)) error {
+	var r noteRow
+	var millis int64
 	var sealed []byte
-	return each(from, "SELECT id, kind, time, body FROM notes ORDER BY id", nil, []any{&id, &kind, &millis, &sealed}, func() error {
-		var stored storedNote
-		if body, err := v.unseal(sealed); err != nil || json.Unmarshal(body, &stored) != nil {
-			return errDamaged
+	return each(from, "SELECT id, kind, name, time, body FROM notes"+condition, args, []any{&r.id, &r.kind, &r.nameHash, &millis, &sealed}, func() error {
+		r.storedNote, r.time = storedNote{}, time.UnixMilli(millis)
+		if err := v.decode(sealed, &r.storedNote); err != nil {
+			return err
 		}
-		return visit(id, kind, time.UnixMilli(millis), stored)
+		visit(r)
+		return nil
 	})
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/binary"
@@ -138,21 +139,24 @@ func (r row) key() (k Key) {
 // rewritePrompts stores anew those that edit changes, and returns how many that was.
 func (w *writer) rewritePrompts(edit func(*row)) (int, error) {
 	bodies := map[int64][]byte{}
-	err := w.vault.eachPrompt(w, "id > ?", 0, func(r row) error {
+	err := w.vault.eachPrompt(w, func(r row) {
 		before := r.Prompt
 		if edit(&r); r.Prompt != before {
 			bodies[r.id] = encode(r.key(), r.Prompt)
 		}
-		return nil
 	})
 	if err != nil {
 		return 0, err
 	}
-	return len(bodies), w.replaceBodies("prompts", bodies)
+	return len(bodies), w.replaceBodies("prompts", w.vault, bodies)
 }
 
-// eachPrompt visits the prompts that meet a condition, in the order they were stored.
-func (v vault) eachPrompt(from source, condition string, arg int64, visit func(row) error) error {
+// eachPrompt visits every prompt, in the order they were stored.
+func (v vault) eachPrompt(from source, visit func(row)) error {
+	return v.eachPromptWhere(from, "id > ?", 0, visit)
+}
+
+func (v vault) eachPromptWhere(from source, condition string, arg int64, visit func(row)) error {
 	var r row
 	var millis int64
 	var sealed sql.RawBytes
@@ -166,7 +170,8 @@ func (v vault) eachPrompt(from source, condition string, arg int64, visit func(r
 			return err
 		}
 		r.Time = time.UnixMilli(millis)
-		return visit(r)
+		visit(r)
+		return nil
 	})
 }
 
@@ -192,23 +197,19 @@ func (s *Store) promptsAfter(tx *sql.Tx, after int64, skip map[int64]bool) ([]ca
 	if err != nil {
 		return nil, err
 	}
-	projects := s.projectIDs()
+	idOf := s.projectIDs()
 	prompts, texts := make([]candidate.Prompt, 0, count), make(map[int64]string, count)
 	if after > 0 {
-		err = s.vault.eachPrompt(tx, "id IN (SELECT previous FROM prompts WHERE id > ?1 AND previous <= ?1)", after, func(r row) error {
-			texts[r.id] = r.Text
-			return nil
-		})
+		const precedeThose = "id IN (SELECT previous FROM prompts WHERE id > ?1 AND previous <= ?1)"
+		if err := s.vault.eachPromptWhere(tx, precedeThose, after, func(r row) { texts[r.id] = r.Text }); err != nil {
+			return nil, err
+		}
 	}
-	if err != nil {
-		return nil, err
-	}
-	err = s.vault.eachPrompt(tx, "id > ?", after, func(r row) error {
+	err = s.vault.eachPromptWhere(tx, "id > ?", after, func(r row) {
 		if texts[r.id], r.Previous = r.Text, texts[r.previous]; !skip[r.id] {
-			r.Project = projects.of(r.Project)
+			r.Project = idOf(r.Project)
 			prompts = append(prompts, r.Prompt)
 		}
-		return nil
 	})
 	return oldestFirst(prompts, func(p *candidate.Prompt) time.Time { return p.Time }), err
 }
@@ -219,12 +220,7 @@ func oldestFirst[T any](values []T, timeOf func(*T) time.Time) []T {
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortFunc(order, func(a, b int) int {
-		if byTime := timeOf(&values[a]).Compare(timeOf(&values[b])); byTime != 0 {
-			return byTime
-		}
-		return a - b
-	})
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(timeOf(&values[a]).Compare(timeOf(&values[b])), a-b) })
 	sorted := make([]T, len(values))
 	for i, from := range order {
 		sorted[i] = values[from]

@@ -2,7 +2,6 @@ package store
 
 import (
 	"encoding/json"
-	"time"
 
 	"predict-lsp/predict/internal/privacy"
 )
@@ -55,21 +54,20 @@ func (w *writer) purge(secrets *privacy.Purge, also func(string) string) error {
 	if err != nil {
 		return err
 	}
-	err = w.vault.eachNote(w, func(id int64, _ string, _ time.Time, note storedNote) error {
+	err = w.vault.eachNote(w, func(note noteRow) {
 		var changed bool
 		if note.Value, changed = cleanAll(note.Conversation, note.Value); changed || clean(note.Conversation, note.Name) != note.Name {
 			note.Name = ""
-			notes[id], _ = json.Marshal(note) // valid JSON stays valid
+			notes[note.id], _ = json.Marshal(note.storedNote) // valid JSON stays valid
 		}
-		return nil
 	})
 	if err != nil || prompts+len(digests)+len(notes) == 0 {
 		return err
 	}
-	if err := w.replaceBodies("digests", digests); err != nil {
+	if err := w.replaceBodies("digests", w.vault, digests); err != nil {
 		return err
 	}
-	if err := w.replaceBodies("notes", notes); err != nil {
+	if err := w.replaceBodies("notes", w.vault, notes); err != nil {
 		return err
 	}
 	w.removed = true

@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"slices"
-	"time"
 
 	"predict-lsp/internal/project"
 	"predict-lsp/predict/internal/privacy"
@@ -47,17 +46,17 @@ func (s *Store) picker(ctx context.Context, selection Selection) (picker, error)
 	}
 	s.Recognise(ctx, selection.Project)
 	stored, err := s.projects(ctx)
-	wanted, ids := project.Recorded(selection.Project), s.projectIDs()
+	wanted, idOf := project.Recorded(selection.Project), s.projectIDs()
 	p.projects = map[string]bool{}
 	// Without a repository nothing marks a project's top, so a subfolder that is none itself stands for the nearest that is.
 	for _, folder := range append([]string{wanted.ID}, wanted.Above()...) {
 		whole := project.Recorded(folder)
-		if folder != wanted.ID && !slices.ContainsFunc(stored, func(other string) bool { return ids.of(other) == folder }) {
+		if folder != wanted.ID && !slices.ContainsFunc(stored, func(other string) bool { return idOf(other) == folder }) {
 			continue
 		}
 		for _, other := range stored {
-			if whole.Includes(project.Recorded(ids.of(other))) {
-				p.projects[other], p.projects[ids.of(other)] = true, true
+			if whole.Includes(project.Recorded(idOf(other))) {
+				p.projects[other], p.projects[idOf(other)] = true, true
 			}
 		}
 		if len(p.projects) > 0 {
@@ -71,38 +70,33 @@ func (s *Store) picker(ctx context.Context, selection Selection) (picker, error)
 // projects returns every folder under which something is stored.
 func (s *Store) projects(ctx context.Context) (folders []string, err error) {
 	seen := map[string]bool{"": true}
-	add := func(folder string) error {
+	add := func(folder string) {
 		if !seen[folder] {
 			seen[folder], folders = true, append(folders, folder)
 		}
-		return nil
 	}
 	err = s.read(ctx, func(tx *sql.Tx) error {
-		if err := s.vault.eachPrompt(tx, "id > ?", 0, func(r row) error { return add(r.Project) }); err != nil {
+		if err := s.vault.eachPrompt(tx, func(r row) { add(r.Project) }); err != nil {
 			return err
 		}
-		return s.vault.eachNote(tx, func(_ int64, _ string, _ time.Time, note storedNote) error { return add(note.Project) })
+		return s.vault.eachNote(tx, func(r noteRow) { add(r.Project) })
 	})
 	return folders, err
 }
 
 // projectIDs says which project a stored folder belongs to now: a link may have led to it, or a repository been made around it.
-type projectIDs struct {
-	store *Store
-	known map[string]string
-}
-
-func (s *Store) projectIDs() projectIDs { return projectIDs{s, map[string]string{}} }
-
-func (p projectIDs) of(folder string) string {
-	id, known := p.known[folder]
-	if !known {
-		if here, found := p.store.found.Load(folder); found {
-			id, _ = here.(string)
-		} else {
-			id = project.Recorded(folder).ID
+func (s *Store) projectIDs() func(folder string) string {
+	ids := map[string]string{}
+	return func(folder string) string {
+		id, known := ids[folder]
+		if !known {
+			if here, found := s.found.Load(folder); found {
+				id, _ = here.(string)
+			} else {
+				id = project.Recorded(folder).ID
+			}
+			ids[folder] = id
 		}
-		p.known[folder] = id
+		return id
 	}
-	return id
 }

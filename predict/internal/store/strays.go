@@ -17,26 +17,12 @@ type stray struct {
 	project.Likeness
 }
 
-func (v vault) strays(from source) (map[int64]stray, error) {
-	strays := map[int64]stray{}
-	var id int64
-	var sealed []byte
-	return strays, each(from, "SELECT id, body FROM strays", nil, []any{&id, &sealed}, func() error {
-		var one stray
-		if body, err := v.unseal(sealed); err != nil || json.Unmarshal(body, &one) != nil {
-			return errDamaged
-		}
-		strays[id] = one
-		return nil
-	})
-}
-
 func (w *writer) dropStrays(gone func(folder string) bool) error {
-	strays, err := w.vault.strays(w)
+	strays, err := decoded[stray](w.vault, w, "strays")
 	if err != nil {
 		return err
 	}
-	maps.DeleteFunc(strays, func(_ int64, one stray) bool { return !gone(one.Folder) })
+	maps.DeleteFunc(strays, func(_ int64, one *stray) bool { return !gone(one.Folder) })
 	return w.deleteRows("strays", slices.Collect(maps.Keys(strays)))
 }
 
@@ -47,7 +33,7 @@ func (s *Store) Strays(ctx context.Context) (map[string]project.Likeness, error)
 		return likenesses, nil
 	}
 	return likenesses, s.read(ctx, func(tx *sql.Tx) error {
-		strays, err := s.vault.strays(tx)
+		strays, err := decoded[stray](s.vault, tx, "strays")
 		for _, one := range strays {
 			likenesses[one.Folder] = one.Likeness
 		}

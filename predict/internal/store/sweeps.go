@@ -68,9 +68,6 @@ func (w *writer) copiesForgotten(k Key) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if w.copies == nil {
-		w.copies = map[Key]bool{}
-	}
 	w.copies[exchange] = found == 1
 	return found == 1, nil
 }

@@ -162,7 +162,7 @@ func (t *thread) lastExchanges(n int) []exchange {
 	var exchanges []exchange
 	for i, d := range digest.Of(turns) {
 		if p := prompts[i]; p != nil {
-			exchanges = append(exchanges, exchangeOf(t.pass, *p, d))
+			exchanges = append(exchanges, exchangeOf(t.pass, *p, Digest{d.Goal, d.Result, d.Gaps}))
 		}
 	}
 	return exchanges

@@ -103,7 +103,7 @@ func (s *Store) keepCompiled(ctx context.Context, queries iter.Seq[string]) {
 }
 
 func (s *Store) writerOn(ctx context.Context, tx *sql.Tx) *writer {
-	return &writer{ctx: ctx, tx: tx, vault: s.vault, statements: map[string]*sql.Stmt{}, compiled: &s.compiled}
+	return &writer{ctx: ctx, tx: tx, vault: s.vault, statements: map[string]*sql.Stmt{}, compiled: &s.compiled, copies: map[Key]bool{}}
 }
 
 // relearn has running servers drop what they have learnt, and read the store again.
@@ -232,34 +232,4 @@ func each(from source, query string, args, fields []any, visit func() error) err
 func number(from source, query string, args ...any) (n int64, err error) {
 	err = each(from, query, args, []any{&n}, func() error { return nil })
 	return n, err
-}
-
-// bodies returns one of the sealed tables, unsealed, by row.
-func (w *writer) bodies(table string) (map[int64][]byte, error) {
-	bodies := map[int64][]byte{}
-	var id int64
-	var body []byte
-	return bodies, each(w, "SELECT rowid, body FROM "+table, nil, []any{&id, &body}, func() (err error) {
-		bodies[id], err = w.vault.unseal(body)
-		return err
-	})
-}
-
-// replaceBodies seals bodies into their rows.
-func (w *writer) replaceBodies(table string, bodies map[int64][]byte) error {
-	for id, body := range bodies {
-		if err := w.exec("UPDATE "+table+" SET body = ? WHERE rowid = ?", w.vault.seal(body), id); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (w *writer) deleteRows(table string, ids []int64) error {
-	for _, id := range ids {
-		if err := w.exec("DELETE FROM "+table+" WHERE rowid = ?", id); err != nil {
-			return err
-		}
-	}
-	return nil
 }

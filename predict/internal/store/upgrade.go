@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"predict-lsp/predict/internal/privacy"
 )
@@ -89,29 +88,27 @@ func (w *writer) cleanFormat1() error {
 		return err
 	}
 	var purge privacy.Purge
-	err = w.vault.eachPrompt(w, "id > ?", 0, func(r row) error {
+	err = w.vault.eachPrompt(w, func(r row) {
 		// Of the question that a prompt answered, only the digest before it is left.
-		var before storedDigest
+		var before Digest
 		_ = json.Unmarshal(digests[r.previous], &before) // there may be none
 		purge.Hear(r.Conversation, strings.Join(append([]string{before.Result}, before.Gaps...), "\n"), r.Text)
 		for _, text := range stringsIn(digests[r.id]) {
 			purge.Hear(r.Conversation, "", text)
 		}
-		return nil
 	})
 	if err != nil {
 		return err
 	}
 	var pasted []int64
-	err = w.vault.eachNote(w, func(id int64, _ string, _ time.Time, note storedNote) error {
+	err = w.vault.eachNote(w, func(note noteRow) {
 		texts := stringsIn(note.Value)
 		if slices.ContainsFunc(texts, privacy.IsPaste) {
-			pasted = append(pasted, id)
+			pasted = append(pasted, note.id)
 		}
 		for _, text := range texts {
 			purge.Hear(note.Conversation, "", text)
 		}
-		return nil
 	})
 	if err == nil {
 		err = w.deleteRows("notes", pasted)

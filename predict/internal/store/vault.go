@@ -29,9 +29,6 @@ var (
 	errRekeyed  = errors.New("another process has encrypted it; restart this one")
 )
 
-// sealedTables are those with a body column.
-var sealedTables = []string{"prompts", "digests", "notes", "erasures", "strays"}
-
 // A vault holds the keys of an open store.
 type vault struct {
 	secret []byte
@@ -157,10 +154,8 @@ func (w *writer) encrypt(key []byte) error {
 		if err != nil {
 			return err
 		}
-		for id, body := range bodies {
-			if err := w.exec("UPDATE "+table+" SET body = ? WHERE rowid = ?", encrypted.seal(body), id); err != nil {
-				return err
-			}
+		if err := w.replaceBodies(table, encrypted, bodies); err != nil {
+			return err
 		}
 	}
 	return w.exec("UPDATE vault SET secret = ?, salt = ?", lock.Seal(nil, nil, encrypted.secret, nil), salt)
