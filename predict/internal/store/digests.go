@@ -50,11 +50,11 @@ func lastPromptsStart(turns []chat.Turn, n int) int {
 // Only remembered prompts get a digest, and a retried one keeps its row.
 // The replies also help to recognise these prompts if the conversation's log is imported later.
 func (s *Store) SaveDigests(shared privacy.Shared, n int) {
-	s.enqueue(func() func(*writer) error {
+	s.push(change{prepare: func(c *change) {
 		turns := shared.Turns()
 		t := threadOf(shared, lastPromptsStart(turns, min(n+1, digest.Kept)), len(turns), noCue) // the one before has gained a sequel
 		exchanges := t.lastExchanges(n)
-		return func(w *writer) error {
+		c.write = func(w *writer) error {
 			for _, e := range t.recentPrompts {
 				if e == nil {
 					continue
@@ -68,7 +68,7 @@ func (s *Store) SaveDigests(shared privacy.Shared, n int) {
 			}
 			return w.putDigests(exchanges)
 		}
-	})
+	}})
 }
 
 func noCue([]chat.Turn) string { return "" }

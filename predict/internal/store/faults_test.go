@@ -55,7 +55,7 @@ func TestAStoreThatCannotBeUsedIsLeftAlone(t *testing.T) {
 		"cut short": {want: "damaged", spoil: func(t *testing.T, dir string) {
 			rewrite(t, dir, func(content []byte) []byte { return content[:len(content)/2] })
 		}},
-		"newer":   {want: "upgrade", spoil: func(t *testing.T, dir string) { runSQL(t, dir, fmt.Sprint("PRAGMA user_version = ", Version+1)) }},
+		"newer":   {want: "upgrade", spoil: func(t *testing.T, dir string) { runSQL(t, dir, fmt.Sprint("PRAGMA user_version = ", currentFormat+1)) }},
 		"foreign": {want: "another program", spoil: func(t *testing.T, dir string) { runSQL(t, dir, "PRAGMA application_id = 0; PRAGMA user_version = 0") }},
 
 		"wrong key":       {madeWith: keyCommand("right"), openedWith: keyCommand("wrong"), want: "wrong key"},

@@ -111,6 +111,6 @@ func (b Batch) Restore(ctx context.Context, history []Kept, likenesses map[strin
 	for from, judge := range judges {
 		b.found(from.conversation, judge.Pass)
 	}
-	tally, err := b.store.addInBatches(ctx, prompts, func(w *writer) error { return w.putDigests(digests) })
+	tally, err := b.store.addInBatches(ctx, prompts, digests, nil)
 	return tally.Plus(withheld), err
 }

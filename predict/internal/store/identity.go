@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -115,12 +116,7 @@ func (w *writer) match(s sighting) (old sighting, found bool, err error) {
 func (w *writer) seeAgain(s, old sighting) error {
 	updated := old
 	updated.paired = old.paired || s.live != old.live
-	if s.answer != 0 {
-		updated.answer = s.answer
-	}
-	if s.next != 0 {
-		updated.next = s.next
-	}
+	updated.answer, updated.next = cmp.Or(s.answer, old.answer), cmp.Or(s.next, old.next)
 	if updated != old {
 		err := w.exec("UPDATE sightings SET answer = ?, next = ?, paired = ? WHERE id = ?", updated.answer, updated.next, updated.paired, old.id)
 		if err != nil {

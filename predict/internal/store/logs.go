@@ -103,7 +103,7 @@ func (i *Import) Take(ctx context.Context, c chat.Conversation, named bool, turn
 	if i.prompts = append(i.prompts, t.takePrompts(false)...); len(i.prompts) < batchSize {
 		return nil
 	}
-	return i.save(ctx, func(*writer) error { return nil })
+	return i.save(ctx, nil)
 }
 
 func (i *Import) endThread() {
@@ -117,25 +117,18 @@ func (i *Import) endThread() {
 // Finish saves the rest, and notes that the log has been read.
 func (i *Import) Finish(ctx context.Context) (Tally, error) {
 	i.endThread()
-	err := i.save(ctx, func(w *writer) error {
-		return w.exec("REPLACE INTO logs VALUES (?, ?, ?)", w.vault.blind(i.log.hash()), i.log.Size, i.log.Modified.UnixNano())
-	})
+	err := i.save(ctx, &i.log)
 	return i.tally, err
 }
 
-func (i *Import) save(ctx context.Context, also func(*writer) error) error {
+func (i *Import) save(ctx context.Context, read *Log) error {
 	if i.Turn != nil {
 		<-i.Turn
 	}
 	if err := i.date(ctx); err != nil {
 		return err
 	}
-	tally, err := i.store.addInBatches(ctx, i.prompts, func(w *writer) error {
-		if err := w.putDigests(i.digests); err != nil {
-			return err
-		}
-		return also(w)
-	})
+	tally, err := i.store.addInBatches(ctx, i.prompts, i.digests, read)
 	i.tally, i.prompts, i.digests = i.tally.Plus(tally), nil, nil
 	return err
 }

@@ -47,29 +47,27 @@ func (s *Store) PutNote(place Place, note privacy.Note, keep int) {
 		return
 	}
 	now := time.Now()
-	s.enqueue(func() func(*writer) error {
-		body, _ := json.Marshal(storedNote{Project: place.Project, Conversation: place.Conversation, Value: note.JSON()}) // valid JSON stays valid
-		return func(w *writer) error {
-			address := w.vault.address(place)
-			// What was made before a forget may say the forgotten in other words.
-			if forgot, err := w.swept(anything); err != nil || note.MadeBefore(forgot) {
-				return err
-			}
-			if w.holdsErased(place.Project, note.JSON()) {
-				return w.exec("DELETE FROM notes"+atPlace, address...)
-			}
-			if err := w.exec("REPLACE INTO notes VALUES (NULL, ?, ?, ?, ?, ?, ?)", append(address, now.UnixMilli(), w.vault.seal(body))...); err != nil {
-				return err
-			}
-			return w.exec("DELETE FROM notes WHERE id IN (SELECT id FROM notes WHERE kind = ? AND project = ? ORDER BY id DESC LIMIT -1 OFFSET ?)",
-				address[0], address[1], keep)
+	s.enqueue(func(w *writer) error {
+		address := w.vault.address(place)
+		// What was made before a forget may say the forgotten in other words.
+		if forgot, err := w.swept(anything); err != nil || note.MadeBefore(forgot) {
+			return err
 		}
+		if w.holdsErased(place.Project, note.JSON()) {
+			return w.exec("DELETE FROM notes"+atPlace, address...)
+		}
+		body, _ := json.Marshal(storedNote{Project: place.Project, Conversation: place.Conversation, Value: note.JSON()}) // valid JSON stays valid
+		if err := w.exec("REPLACE INTO notes VALUES (NULL, ?, ?, ?, ?, ?, ?)", append(address, now.UnixMilli(), w.vault.seal(body))...); err != nil {
+			return err
+		}
+		return w.exec("DELETE FROM notes WHERE id IN (SELECT id FROM notes WHERE kind = ? AND project = ? ORDER BY id DESC LIMIT -1 OFFSET ?)",
+			address[0], address[1], keep)
 	})
 }
 
 // DeleteNote removes the note at place, if there is one.
 func (s *Store) DeleteNote(place Place) {
-	s.enqueueWrite(func(w *writer) error { return w.exec("DELETE FROM notes"+atPlace, w.vault.address(place)...) })
+	s.enqueue(func(w *writer) error { return w.exec("DELETE FROM notes"+atPlace, w.vault.address(place)...) })
 }
 
 // NoteAt returns the value kept at place.

@@ -11,8 +11,8 @@ import (
 	"strings"
 )
 
-// Version is the store's format. Each file in migrations raises it by one, and none changes once released.
-const Version = 2
+// Each file in migrations raises currentFormat by one, and none changes once released.
+const currentFormat = 2
 
 const applicationID = 0x70726564 // "pred"
 
@@ -141,8 +141,8 @@ func versionOf(ctx context.Context, db querier) (int, error) {
 	switch {
 	case err != nil:
 		return 0, err
-	case version > Version:
-		return 0, fmt.Errorf("%w (format %d, and this one reads up to %d); upgrade to use it", errNewer, version, Version)
+	case version > currentFormat:
+		return 0, fmt.Errorf("%w (format %d, and this one reads up to %d); upgrade to use it", errNewer, version, currentFormat)
 	case application != applicationID && (tables > 0 || version != 0):
 		return 0, errors.New("it is another program's database, and was left as it is; move it aside")
 	}

@@ -231,8 +231,8 @@ func oldestFirst[T any](values []T, timeOf func(*T) time.Time) []T {
 // batchSize keeps each transaction short, so that running servers get their turn.
 const batchSize = 1000
 
-// addInBatches runs finish in the last transaction.
-func (s *Store) addInBatches(ctx context.Context, prompts []Sent, finish func(*writer) error) (Tally, error) {
+// addInBatches saves the digests, and notes the log that has been read if there is one, in the last transaction.
+func (s *Store) addInBatches(ctx context.Context, prompts []Sent, digests []exchange, read *Log) (Tally, error) {
 	s.queue.settle(ctx)
 	var total Tally
 	for {
@@ -243,7 +243,10 @@ func (s *Store) addInBatches(ctx context.Context, prompts []Sent, finish func(*w
 			if tally, err = w.add(batch, func(int64) {}); err != nil || len(prompts) > 0 {
 				return err
 			}
-			return finish(w)
+			if err := w.putDigests(digests); err != nil || read == nil {
+				return err
+			}
+			return w.exec("REPLACE INTO logs VALUES (?, ?, ?)", w.vault.blind(read.hash()), read.Size, read.Modified.UnixNano())
 		})
 		if err != nil {
 			return total, s.explain(err)

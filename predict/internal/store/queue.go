@@ -48,11 +48,7 @@ func (s *Store) push(c change) {
 	nudge(q.wake)
 }
 
-func (s *Store) enqueue(prepare func() func(*writer) error) {
-	s.push(change{prepare: func(c *change) { c.write = prepare() }})
-}
-
-func (s *Store) enqueueWrite(write func(*writer) error) { s.push(change{write: write}) }
+func (s *Store) enqueue(write func(*writer) error) { s.push(change{write: write}) }
 
 // settle waits until all that is queued has been tried.
 func (q *queue) settle(ctx context.Context) {

@@ -10,7 +10,7 @@ import (
 
 // Record keeps the outcome of one suggestion.
 func (s *Store) Record(r candidate.Result) {
-	s.enqueueWrite(func(w *writer) error {
+	s.enqueue(func(w *writer) error {
 		return w.exec("INSERT INTO results VALUES (?, ?, ?, ?, coalesce(?, 0), ?, ?, ?, ?)", r.Time.UnixMilli(), w.vault.blindText(r.Project),
 			string(r.Outcome), string(r.Source), r.P, r.Empty, r.Agreement, r.Samples, r.Saved)
 	})

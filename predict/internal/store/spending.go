@@ -68,7 +68,7 @@ func (s *Store) Reserve(ctx context.Context, now time.Time, want, limit Allowanc
 
 // Settle replaces what was reserved at that time with what was really used.
 func (s *Store) Settle(reservedAt time.Time, reserved Allowance, usage candidate.Usage) {
-	s.enqueueWrite(func(w *writer) error {
+	s.enqueue(func(w *writer) error {
 		return w.use(reservedAt, Allowance{usage.Requests - reserved.Requests, usage.InputTokens + usage.OutputTokens - reserved.Tokens})
 	})
 }
@@ -81,7 +81,7 @@ func (w *writer) use(now time.Time, amount Allowance) error {
 
 // Spend counts one job and its usage, for stats. It does not touch the daily caps.
 func (s *Store) Spend(purpose Purpose, usage candidate.Usage) {
-	s.enqueueWrite(func(w *writer) error {
+	s.enqueue(func(w *writer) error {
 		return w.exec(`INSERT INTO spending VALUES (?1, 1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE SET
 			count = count + 1, requests = requests + ?2, input_tokens = input_tokens + ?3,
 			cached_tokens = cached_tokens + ?4, output_tokens = output_tokens + ?5, cost = cost + ?6`,

@@ -60,7 +60,7 @@ type Store struct {
 func Open(ctx context.Context, options Options) (*Store, error) {
 	s := newStore(options)
 	s.path = filepath.Join(options.Dir, fileName)
-	if options.ReadOnly && !Exists(options.Dir) {
+	if _, err := os.Stat(s.path); options.ReadOnly && errors.Is(err, fs.ErrNotExist) {
 		return emptyStore(options), nil
 	}
 	if err := s.open(ctx); err != nil {
@@ -92,12 +92,6 @@ func Use(ctx context.Context, config settings.Settings, readOnly bool, use func(
 	return errors.Join(use(s), s.Close())
 }
 
-// Exists reports false only if dir is known to hold no store.
-func Exists(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, fileName))
-	return !errors.Is(err, fs.ErrNotExist)
-}
-
 // InMemory returns an empty store that keeps nothing on disk.
 func InMemory() *Store { return emptyStore(Options{}) }
 
@@ -125,7 +119,7 @@ func newStore(options Options) *Store {
 	}
 	s := &Store{options: options}
 	s.queue.wake, s.queue.purged = make(chan struct{}, 1), map[hash]bool{}
-	s.news.wake = make(chan struct{}, 1)
+	s.news.wake, s.news.own = make(chan struct{}, 1), map[int64]bool{}
 	s.closed, s.close = context.WithCancel(context.Background())
 	return s
 }

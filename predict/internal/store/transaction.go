@@ -114,7 +114,7 @@ func (w *writer) relearn() error {
 
 // checkUnchanged fails if another process has upgraded or encrypted the store since it was opened.
 func (s *Store) checkUnchanged(ctx context.Context, tx *sql.Tx) error {
-	if version, err := number(tx, "PRAGMA user_version"); err != nil || version != Version {
+	if version, err := number(tx, "PRAGMA user_version"); err != nil || version != currentFormat {
 		if _, err := versionOf(ctx, tx); err != nil {
 			return err
 		}

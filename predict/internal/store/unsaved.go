@@ -103,7 +103,7 @@ func (s *Store) takeUpUnsaved(ctx context.Context) {
 				continue // a server will tell the person
 			}
 			s.options.OnLoss(errors.New("the last prompts of an earlier session could not be saved, as the disk was full; predict-lsp import can learn them from your chat tool's logs"))
-		} else if _, err = s.addInBatches(ctx, prompts, func(*writer) error { return nil }); err != nil {
+		} else if _, err = s.addInBatches(ctx, prompts, nil, nil); err != nil {
 			s.options.Log.Warn("prompts of an earlier session are still waiting", "error", err)
 			return
 		}

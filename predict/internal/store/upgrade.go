@@ -23,7 +23,7 @@ func (s *Store) upgrade(ctx context.Context) error {
 		version, err = versionOf(ctx, s.db)
 		return err
 	})
-	if err != nil || version == Version {
+	if err != nil || version == currentFormat {
 		return err
 	}
 	if err := s.check(ctx); err != nil {
@@ -54,10 +54,10 @@ func (s *Store) migrate(ctx context.Context, db *sql.DB) error {
 	}
 	defer rollBack(tx)
 	from, err := versionOf(ctx, tx) // another process may have got here first
-	if err != nil || from == Version {
+	if err != nil || from == currentFormat {
 		return err
 	}
-	for version := from + 1; version <= Version; version++ {
+	for version := from + 1; version <= currentFormat; version++ {
 		script, err := migrations.ReadFile(fmt.Sprintf("migrations/%03d.sql", version))
 		if err != nil {
 			return err
@@ -75,7 +75,7 @@ func (s *Store) migrate(ctx context.Context, db *sql.DB) error {
 	if err != nil {
 		return err
 	}
-	if _, err := tx.ExecContext(ctx, fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, Version)); err != nil {
+	if _, err := tx.ExecContext(ctx, fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, currentFormat)); err != nil {
 		return err
 	}
 	return tx.Commit()

@@ -52,9 +52,6 @@ type added struct {
 func (n *news) markOwn(prompts []added, own bool) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if n.own == nil {
-		n.own = map[int64]bool{}
-	}
 	for _, p := range prompts {
 		n.own[p.id] = own && p.relearnt == n.relearnt
 	}
