@@ -9,7 +9,6 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"predict-lsp/predict/admin"
 	"predict-lsp/predict/replay"
 )
 
@@ -133,9 +132,7 @@ func (p reportPage) spending() {
 		return
 	}
 	p.line("\nAsked %s about %s", printable(m.Name), counted(m.Asked, "turn"))
-	p.line("  %s", describeUsage(admin.Usage{
-		Requests: m.Requests, InputTokens: m.InputTokens, CachedTokens: m.CachedTokens, OutputTokens: m.OutputTokens, Cost: m.Cost,
-	}))
+	p.line("  %s", describeUsage(m.Usage))
 	p.failures(m.Failures, "turn")
 }
 

@@ -12,7 +12,9 @@ import (
 	"predict-lsp/context/chat"
 	"predict-lsp/internal/git"
 	"predict-lsp/internal/settings"
+	"predict-lsp/predict/admin"
 	"predict-lsp/predict/internal/ahead"
+	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/model"
 	"predict-lsp/predict/internal/privacy"
 )
@@ -23,7 +25,7 @@ type readAhead struct {
 	Useful        Rate           `json:"useful"` // of the files that the jobs named
 	OnTodaysFiles int            `json:"onTodaysFiles"`
 	Failures      map[string]int `json:"failures,omitempty"` // jobs, by message
-	usage
+	admin.Usage
 }
 
 // A reader reads ahead on past turns. Nothing that it sees reaches a prediction.
@@ -55,10 +57,8 @@ func (r *reader) measure(ctx context.Context, s step, predicted string) {
 	if err == nil {
 		result, err = ahead.Read(ctx, r.client, ahead.Job{Root: root, Prompt: predicted, Shared: privacy.Blank().Past(chat.Conversation{Root: s.Root, Turns: s.before()}), Settings: r.settings})
 	}
-	if r.add(result.Usage); err != nil {
-		if r.Failures == nil {
-			r.Failures = map[string]int{}
-		}
+	r.Usage = admin.Usage(result.Usage.Plus(candidate.Usage(r.Usage)))
+	if err != nil {
 		r.Failures[err.Error()]++
 	}
 	used := filesUsed(s, root)

@@ -178,7 +178,7 @@ func (r *Replay) chooseScored() {
 		switch {
 		case r.options.Last > 0 && r.scope.Prompts == r.options.Last:
 			r.scope.Earlier++
-		case pasted(s.prompt()):
+		case privacy.IsPaste(s.prompt()):
 			r.scope.Pasted++
 		default:
 			s.scored, scored[s.conversation] = true, true

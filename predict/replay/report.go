@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/admin"
 	"predict-lsp/predict/internal/rank"
 )
 
@@ -112,35 +112,18 @@ type modelUse struct {
 	Name     string         `json:"name,omitempty"`
 	Asked    int            `json:"asked"`              // turns
 	Failures map[string]int `json:"failures,omitempty"` // turns, by message
-	usage
+	admin.Usage
 }
 
-type usage struct {
-	Requests     int     `json:"requests"`
-	InputTokens  int     `json:"inputTokens"`
-	CachedTokens int     `json:"cachedTokens"`
-	OutputTokens int     `json:"outputTokens"`
-	Cost         float64 `json:"cost"`
-}
-
-func (u *usage) add(more candidate.Usage) { *u = usage(candidate.Usage(*u).Plus(more)) }
-
-func (r *run) report() *Report {
-	s := r.scores
-	report := &Report{
-		scope: r.scope, Grounding: r.options.Settings.Grounding, Cut: r.cut, EmptyPrompt: s.empty, Calibration: calibrationOf(s.shown),
-		Ahead: s.ahead, Guards: []guard{}, Model: modelUse{r.model, s.asked, s.failures, usage(s.spent)}, scores: s,
-	}
-	report.Keystrokes.Engine, report.Keystrokes.Shell, report.Keystrokes.Ngram = s.engine, s.shell, s.ngram
-	report.Keystrokes.Unaided = s.unaided
+// finish adds to the report what is known only once every prompt has been scored.
+func (s *scores) finish() *Report {
+	report := s.report
+	report.Calibration, report.Guards, report.scores = calibrationOf(s.shown), []guard{}, s
 	report.Latency.Key, report.Latency.EmptyPrompt = latencyOf(s.keyWaits), latencyOf(s.openingWaits)
 	for _, reason := range slices.Sorted(maps.Keys(s.dropped)) {
 		report.Guards = append(report.Guards, guard{reason, s.dropped[reason]})
 	}
 	slices.SortStableFunc(report.Guards, func(a, b guard) int { return b.Right.Count - a.Right.Count })
-	if r.reader != nil {
-		report.ReadAhead = &r.reader.readAhead
-	}
 	return report
 }
 

@@ -9,6 +9,7 @@ import (
 	"predict-lsp/context/reply"
 	"predict-lsp/predict"
 	"predict-lsp/predict/internal/model"
+	"predict-lsp/predict/internal/privacy"
 )
 
 // deepestHit is the longest list of guesses that is scored.
@@ -56,7 +57,7 @@ func (r *Replay) Run(ctx context.Context, progress func()) (*Report, error) {
 	s.Enabled, s.Incognito, s.Ahead, s.FollowUps = true, false, "off", "on-request"
 	run := &run{
 		Replay: r, engine: predict.New(predict.Options{Memory: predict.Scratch, Replay: &s}),
-		following: map[*conversation]*following{}, scores: newScores(s, r.cut),
+		following: map[*conversation]*following{}, scores: r.newScores(),
 	}
 	defer run.engine.Close()
 	if s.TypingModel != "" {
@@ -66,7 +67,8 @@ func (r *Replay) Run(ctx context.Context, progress func()) (*Report, error) {
 		defer run.unaided.Close()
 	}
 	if r.options.ReadAhead {
-		run.reader = &reader{client: model.New(model.Options{Settings: s}), settings: s}
+		run.reader = &reader{client: model.New(model.Options{Settings: s}), settings: s, readAhead: readAhead{Failures: map[string]int{}}}
+		run.scores.report.ReadAhead = &run.reader.readAhead
 		defer run.reader.close()
 	}
 	for _, step := range r.steps {
@@ -77,7 +79,7 @@ func (r *Replay) Run(ctx context.Context, progress func()) (*Report, error) {
 			progress()
 		}
 	}
-	return run.report(), nil
+	return run.scores.finish(), nil
 }
 
 func (r *run) take(ctx context.Context, s step) error {
@@ -91,7 +93,7 @@ func (r *run) take(ctx context.Context, s step) error {
 	}
 	f.sent = s.at + 1
 	f.show(s, slices.Clip(s.Turns[:f.sent]))
-	if !pasted(s.prompt()) {
+	if !privacy.IsPaste(s.prompt()) {
 		r.shell = append(r.shell, s.prompt())
 		r.prompts.learn(s.prompt())
 	}
@@ -135,7 +137,8 @@ func (r *run) score(ctx context.Context, s step, f *following, start time.Time) 
 		r.reader.measure(ctx, s, predicted)
 	}
 
-	r.scores.engine.typeOut(prompt, func(typed string) string {
+	keystrokes := &r.scores.report.Keystrokes
+	keystrokes.Engine.typeOut(prompt, func(typed string) string {
 		answer := opening
 		if typed != "" {
 			start := time.Now()
@@ -146,16 +149,16 @@ func (r *run) score(ctx context.Context, s step, f *following, start time.Time) 
 		return ghostOf(answer)
 	})
 	if f.unaided != nil {
-		r.scores.unaided.typeOut(prompt, func(typed string) string { return ghostOf(answerTo(ctx, f.unaided, typed)) })
+		keystrokes.Unaided.typeOut(prompt, func(typed string) string { return ghostOf(answerTo(ctx, f.unaided, typed)) })
 	}
-	r.scores.shell.typeOut(prompt, r.shell.ghost)
+	keystrokes.Shell.typeOut(prompt, r.shell.ghost)
 	for _, turn := range s.before()[f.read:] {
-		if !isPrompt(turn) || pasted(turn.Content) {
+		if !isPrompt(turn) || privacy.IsPaste(turn.Content) {
 			f.replies.learn(turn.Content)
 		}
 	}
 	f.read = s.at
-	r.scores.ngram.typeOut(prompt, func(typed string) string { return ngramGhost(&r.prompts, &f.replies, typed) })
+	keystrokes.Ngram.typeOut(prompt, func(typed string) string { return ngramGhost(&r.prompts, &f.replies, typed) })
 	return nil
 }
 

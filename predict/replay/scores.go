@@ -8,8 +8,8 @@ import (
 	"unicode"
 
 	"predict-lsp/context/reply"
-	"predict-lsp/internal/settings"
 	"predict-lsp/predict"
+	"predict-lsp/predict/admin"
 	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/nextstep"
 	"predict-lsp/predict/internal/rank"
@@ -20,19 +20,13 @@ const confidentFrom = 0.7
 
 // scores judges the engine's answers against the prompts that were really sent.
 type scores struct {
-	cut float64
+	report *Report
 
-	engine, unaided, shell, ngram Keystrokes
-	empty                         emptyPrompt
-	ahead                         thresholds
-	shown, localShown             []rank.Trial // distinct suggestions, oldest first
-	proposals                     rank.Calibration
-	dropped                       map[string]Rate
-	keyWaits, openingWaits        []time.Duration
-	asked                         int
-	failures                      map[string]int
-	spent                         candidate.Usage
-	pairs                         []pair
+	shown, localShown      []rank.Trial // distinct suggestions, oldest first
+	proposals              rank.Calibration
+	dropped                map[string]Rate
+	keyWaits, openingWaits []time.Duration
+	pairs                  []pair
 
 	// These are of the prompt being typed.
 	answers      reply.Reading
@@ -40,16 +34,17 @@ type scores struct {
 	droppedTexts map[string]bool
 }
 
-func newScores(s settings.Settings, cut float64) *scores {
-	return &scores{
-		cut: cut, dropped: map[string]Rate{}, failures: map[string]int{},
-		ahead: thresholds{Read: threshold{From: s.AheadReadFrom}, Draft: threshold{From: s.AheadDraftFrom}},
-	}
+func (r *Replay) newScores() *scores {
+	s := r.options.Settings
+	return &scores{dropped: map[string]Rate{}, report: &Report{
+		scope: r.scope, Grounding: s.Grounding, Cut: r.cut, Model: modelUse{Name: r.model, Failures: map[string]int{}},
+		Ahead: thresholds{Read: threshold{From: s.AheadReadFrom}, Draft: threshold{From: s.AheadDraftFrom}},
+	}}
 }
 
 // means reports whether the outcome would have been accepted, exactly or edited.
 func (s *scores) means(suggested, sent string) bool {
-	return similar.Outcome(suggested, sent, false, s.cut) != candidate.Ignored || nextstep.SameEffect(s.answers, suggested, sent)
+	return similar.Outcome(suggested, sent, false, s.report.Cut) != candidate.Ignored || nextstep.SameEffect(s.answers, suggested, sent)
 }
 
 // right holds each predictor to what its probability claims: a model's guess or a whole prompt, that the effect is right;
@@ -64,20 +59,21 @@ func (s *scores) right(suggestion predict.Suggestion, typed, prompt string) bool
 // open starts a prompt, and scores the guesses made before its first key.
 func (s *scores) open(answers reply.Reading, prompt string, answer predict.Answer, seen predict.Inspection) {
 	s.answers, s.standing, s.droppedTexts = answers, "", map[string]bool{}
+	empty, model := &s.report.EmptyPrompt, &s.report.Model
 	place := slices.IndexFunc(seen.Ranked, func(entry rank.Entry) bool { return s.means(entry.Text, prompt) }) + 1
-	s.empty.HitAt1.count(place == 1)
-	s.empty.HitAt3.count(place >= 1 && place <= 3)
-	s.empty.HitAt5.count(place >= 1 && place <= deepestHit)
+	empty.HitAt1.count(place == 1)
+	empty.HitAt3.count(place >= 1 && place <= 3)
+	empty.HitAt5.count(place >= 1 && place <= deepestHit)
 
 	shown := len(answer.Suggestions) > 0
-	if s.empty.Coverage.count(shown); shown {
+	if empty.Coverage.count(shown); shown {
 		top := answer.Suggestions[0]
-		s.empty.Right.count(s.means(top.Text, prompt))
-		if s.empty.Exact.count(top.Text == prompt); top.P >= confidentFrom {
-			s.empty.Confident.count(s.means(top.Text, prompt))
+		empty.Right.count(s.means(top.Text, prompt))
+		if empty.Exact.count(top.Text == prompt); top.P >= confidentFrom {
+			empty.Confident.count(s.means(top.Text, prompt))
 		}
 	}
-	for _, t := range []*threshold{&s.ahead.Read, &s.ahead.Draft} {
+	for _, t := range []*threshold{&s.report.Ahead.Read, &s.report.Ahead.Draft} {
 		likeliest, reached := reaching(answer, t.From)
 		if t.Reached.count(reached); reached {
 			t.Right.count(similar.Score(likeliest, prompt) >= similar.HandOver)
@@ -91,10 +87,10 @@ func (s *scores) open(answers reply.Reading, prompt string, answer predict.Answe
 		s.pairs = append(s.pairs, pair{Suggested: entry.Text, Sent: prompt})
 	}
 	if seen.Asked {
-		s.asked, s.spent = s.asked+1, seen.Spent
+		model.Asked, model.Usage = model.Asked+1, admin.Usage(seen.Spent)
 	}
 	if seen.Failure != "" {
-		s.failures[seen.Failure]++
+		model.Failures[seen.Failure]++
 	}
 }
 

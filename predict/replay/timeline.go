@@ -7,11 +7,9 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"predict-lsp/context/chat"
 	"predict-lsp/context/transcript"
-	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/logs"
 )
 
@@ -34,8 +32,6 @@ func (s step) prompt() string { return strings.TrimSpace(s.Turns[s.at].Content) 
 
 // before returns the turns that came before the prompt, in a slice that cannot be stretched to reach it.
 func (s step) before() []chat.Turn { return slices.Clip(s.Turns[:s.at]) }
-
-func pasted(prompt string) bool { return utf8.RuneCountInString(prompt) > candidate.LongestTyped }
 
 func readConversations(ctx context.Context, file logs.File, stdin io.Reader, markers transcript.Markers) ([]*conversation, error) {
 	input, err := file.Open(stdin)

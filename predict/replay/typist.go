@@ -48,12 +48,10 @@ func (k *Keystrokes) typeOut(prompt string, ghostAfter func(typed string) string
 	}
 }
 
-// comesNext reports whether text begins with start, and start does not stop inside one of its words.
-func comesNext(start, text string) bool {
-	after, found := strings.CutPrefix(text, start)
-	last, _ := utf8.DecodeLastRuneInString(start)
-	next, _ := utf8.DecodeRuneInString(after)
-	return found && (!partOfWord(last) || !partOfWord(next))
+// comesNext reports whether whole begins with start, and start does not stop inside one of its words.
+func comesNext(start, whole string) bool {
+	after, found := strings.CutPrefix(whole, start)
+	return found && (!partOfWord(text.LastRune(start)) || !partOfWord(text.FirstRune(after)))
 }
 
 // partOfWord is false for Chinese and Japanese, where a suggestion may end after any character.
