@@ -55,7 +55,7 @@ type importList struct {
 	out, errOut                   io.Writer
 	bar                           progress
 	files, skipped, empty, failed int
-	total                         admin.Imported
+	total                         admin.Tally
 }
 
 func (l *importList) add(file admin.Imported) {
@@ -75,15 +75,12 @@ func (l *importList) add(file admin.Imported) {
 		return
 	}
 	l.files++
-	l.total.New += file.New
-	l.total.Known += file.Known
-	l.total.Forgotten += file.Forgotten
-	l.total.Withheld += file.Withheld
+	l.total = l.total.Plus(file.Tally)
 	host := ""
 	if file.Host != "" {
 		host = " (" + file.Host + ")"
 	}
-	fmt.Fprintf(l.out, "%s: %s\n", printable(file.Path+host), describeTally(file))
+	fmt.Fprintf(l.out, "%s: %s\n", printable(file.Path+host), describeTally(file.Tally))
 }
 
 func (l *importList) summary() string {
@@ -97,16 +94,16 @@ func (l *importList) summary() string {
 	return text
 }
 
-func describeTally(file admin.Imported) string {
-	text := counted(file.New, "new prompt")
-	if file.Known > 0 {
-		text += fmt.Sprintf(", %d already known", file.Known)
+func describeTally(tally admin.Tally) string {
+	text := counted(tally.New, "new prompt")
+	if tally.Known > 0 {
+		text += fmt.Sprintf(", %d already known", tally.Known)
 	}
-	if file.Forgotten > 0 {
-		text += fmt.Sprintf(", %d left forgotten", file.Forgotten)
+	if tally.Forgotten > 0 {
+		text += fmt.Sprintf(", %d left forgotten", tally.Forgotten)
 	}
-	if file.Withheld > 0 {
-		text += fmt.Sprintf(", %d left out as incognito or off", file.Withheld)
+	if tally.Withheld > 0 {
+		text += fmt.Sprintf(", %d left out as incognito or off", tally.Withheld)
 	}
 	return text
 }

@@ -20,17 +20,17 @@ import (
 	"predict-lsp/predict/internal/store"
 )
 
+// A Tally counts what became of the prompts that were read.
+type Tally = store.Tally
+
 // Imported is what came of one file.
 type Imported struct {
-	Path      string
-	Host      string // the chat tool; empty when unknown
-	New       int
-	Known     int
-	Forgotten int   // prompts that were forgotten, and stay so
-	Withheld  int   // prompts that were sent while incognito or off
-	Skipped   bool  // it was found in a folder, and is no transcript
-	Empty     error // says that no turns were found in a log
-	Err       error // names the file
+	Path string
+	Host string // the chat tool; empty when unknown
+	Tally
+	Skipped bool  // it was found in a folder, and is no transcript
+	Empty   error // says that no turns were found in a log
+	Err     error // names the file
 }
 
 // An Importer learns from past transcripts and from exports.
@@ -88,7 +88,7 @@ func (i Importer) readAll(ctx context.Context, batch store.Batch, files []logs.F
 			if _, storeFailed := errors.AsType[*store.Error](err); storeFailed || ctx.Err() != nil {
 				return cmp.Or(ctx.Err(), err)
 			}
-			result := Imported{Path: file.Path, Host: host, New: tally.New, Known: tally.Known, Forgotten: tally.Forgotten, Withheld: tally.Withheld}
+			result := Imported{Path: file.Path, Host: host, Tally: tally}
 			switch unknown := !file.Asked && errors.Is(err, transcript.ErrUnknown); {
 			case errors.Is(err, transcript.ErrNoTurns), unknown && file.Tool != "":
 				result.Empty = logs.Blame(file.Path, transcript.ErrNoTurns)
