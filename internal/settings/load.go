@@ -23,11 +23,13 @@ type Effective struct {
 	Sources map[string]string
 }
 
+func atDefaults() Effective { return Effective{Settings: Defaults(), Sources: map[string]string{}} }
+
 // Load layers the defaults, the user's file, their files for the project that holds dir, the environment and the editor's settings.
 // The result is usable even with an error: what could not be read may have asked for privacy, so it is then incognito.
 // Only a mistake in an editor's key other than enabled and incognito is merely skipped.
 func Load(dir string, editor map[string]any) (Effective, error) {
-	e := Effective{Settings: Defaults(), Sources: map[string]string{}}
+	e := atDefaults()
 	var own error
 	if path, err := File(""); err == nil { // with no home there is no file to honour
 		own = e.applyFile(path)
@@ -65,7 +67,7 @@ func (e *Effective) apply(key Key, value any, source string) error {
 
 // applyPrivacyOf takes only off and incognito from a file. An opt-in never spreads beyond the project that it was given for.
 func (e *Effective) applyPrivacyOf(path string) error {
-	other := Effective{Settings: Defaults(), Sources: map[string]string{}}
+	other := atDefaults()
 	err := other.applyFile(path)
 	if !other.Enabled {
 		e.Enabled, e.Sources["enabled"] = false, path

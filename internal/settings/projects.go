@@ -72,7 +72,7 @@ func Switches(dir string) []Switch {
 	}
 	var switches []Switch
 	for _, file := range slices.Insert(filesOf(project.Of(dir)), 0, projectFile{path: own}) {
-		e := Effective{Settings: Defaults(), Sources: map[string]string{}}
+		e := atDefaults()
 		err := e.applyFile(file.path)
 		state := Switch{Folder: file.folder, Private: err != nil || e.Private()}
 		if info, err := os.Stat(file.path); err == nil {
@@ -85,7 +85,7 @@ func Switches(dir string) []Switch {
 
 // PrivateHere reports whether this process is off or incognito whatever the files say: by its environment, or its editor's settings.
 func PrivateHere(editor map[string]any) bool {
-	e := Effective{Settings: Defaults(), Sources: map[string]string{}}
+	e := atDefaults()
 	mistake := e.applyEnvironment()
 	_ = e.applyEditor(editor) // a mistake that bears on privacy makes it incognito
 	return mistake != nil || e.Private()
