@@ -13,6 +13,9 @@ import (
 	"strings"
 
 	"predict-lsp/context/chat"
+	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/cue"
+	"predict-lsp/predict/internal/privacy"
 )
 
 // A Person is one user's conversations, oldest first.
@@ -20,9 +23,14 @@ type Person struct {
 	ID            string
 	Repository    string // repositories that share a person count as one
 	Conversations [][]chat.Turn
-	Prompts       int
+	Sent          []Sent // the prompts among them
+}
 
-	names []string // of the conversations' files
+// A Sent is a prompt as it is learnt.
+type Sent struct {
+	candidate.Prompt
+	At     string      // PERSON/CONVERSATION:TURN, as labels name it
+	Before []chat.Turn // in its conversation
 }
 
 // Read reads the files that dir/SOURCES.tsv lists under replay/PERSON/, in the order listed.
@@ -67,16 +75,22 @@ func (p *Person) read(path string) error {
 		return err
 	}
 	var turns []chat.Turn
+	name, id, previous := strings.TrimSuffix(filepath.Base(path), ".jsonl"), fmt.Sprint(len(p.Conversations)), ""
 	for decoder := json.NewDecoder(bytes.NewReader(data)); decoder.More(); {
 		var turn chat.Turn
 		if err := decoder.Decode(&turn); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
-		if turns = append(turns, turn); turn.Role == chat.User {
-			p.Prompts++
+		if turn.Role == chat.User {
+			prompt := candidate.Prompt{Text: turn.Content, Previous: previous, Cue: cue.Stored(turns), Conversation: id}
+			p.Sent = append(p.Sent, Sent{prompt, fmt.Sprintf("%s/%s:%d", p.ID, name, len(turns)), slices.Clip(turns)})
+			if previous = turn.Content; privacy.IsPaste(previous) {
+				previous = ""
+			}
 		}
+		turns = append(turns, turn)
 	}
-	p.Conversations, p.names = append(p.Conversations, turns), append(p.names, strings.TrimSuffix(filepath.Base(path), ".jsonl"))
+	p.Conversations = append(p.Conversations, turns)
 	return nil
 }
 
@@ -84,7 +98,7 @@ func (p *Person) read(path string) error {
 func Folds(people []*Person, n int) ([][]*Person, error) {
 	prompts := map[string]int{}
 	for _, p := range people {
-		prompts[p.Repository] += p.Prompts
+		prompts[p.Repository] += len(p.Sent)
 	}
 	if n < 2 || n > len(prompts) {
 		return nil, fmt.Errorf("the number of folds must be from 2 to %d, the number of repositories", len(prompts))

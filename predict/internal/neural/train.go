@@ -11,7 +11,6 @@ type Schedule struct {
 	Epochs, Batch int
 	Rate          float64 // the first step size, which falls evenly to zero
 	Decay         float64 // pulls weights towards zero
-	Seed          uint64
 }
 
 // A Group is rows that are scored together.
@@ -25,7 +24,7 @@ type Loss func(group int, outputs [][Outputs]float32)
 
 // Train fits a Net to groups with AdamW. On one kind of processor, the same arguments give the same weights.
 func Train[Shared, Row any](groups []Group[Shared, Row], loss Loss, s Schedule) Net[Shared, Row] {
-	random, n := rand.New(rand.NewPCG(s.Seed, 0)), blank[Shared, Row]()
+	random, n := rand.New(rand.NewPCG(0, 0)), blank[Shared, Row]()
 	fill := func(l layer, columns, fanIn int) {
 		for i := range l {
 			for j := range columns {
@@ -46,7 +45,7 @@ func (n *Net[Shared, Row]) Tuned(groups []Group[Shared, Row], loss Loss, s Sched
 		slope: blank[Shared, Row](), mean: blank[Shared, Row](), variance: blank[Shared, Row](),
 	}
 	t.transpose()
-	random := rand.New(rand.NewPCG(s.Seed, 1))
+	random := rand.New(rand.NewPCG(0, 1))
 	steps, seen := s.Epochs*len(groups)/s.Batch+1, 0
 	for range s.Epochs {
 		for _, i := range random.Perm(len(groups)) {

@@ -1,22 +1,17 @@
 package main
 
 import (
-	"fmt"
 	"strings"
-	"sync"
-	"unicode/utf8"
 
 	"predict-lsp/context/chat"
-	"predict-lsp/predict/internal/candidate"
 	"predict-lsp/predict/internal/corpus"
-	"predict-lsp/predict/internal/cue"
 	"predict-lsp/predict/internal/local"
+	"predict-lsp/predict/internal/privacy"
 )
 
 // A person is one user's conversations, and what has been worked out from them.
 type person struct {
 	*corpus.Person
-	cues     sync.Map
 	outlooks map[int]recording // by the number of the typed prompt
 }
 
@@ -32,16 +27,14 @@ func readCorpus(dir string) ([]*person, error) {
 	return people, err
 }
 
-func (p *person) counts() bool { return p.Prompts >= fewestPrompts }
+func (p *person) counts() bool { return len(p.Sent) >= fewestPrompts }
 
 // mostSampled is about how many of one person's prompts the networks learn from, so that the most prolific do not decide everything.
 const mostSampled = 300
 
-func (p *person) sampled(n int) bool { return n%(1+p.Prompts/mostSampled) == 0 }
+func (p *person) sampled(n int) bool { return n%(1+len(p.Sent)/mostSampled) == 0 }
 
 func (p *person) recorded(n int) bool { return p.outlooks[n] != nil }
-
-func wasTyped(prompt string) bool { return utf8.RuneCountInString(prompt) <= candidate.LongestTyped }
 
 // A moment is a prompt about to be typed, with a model that has seen only what came before it.
 type moment struct {
@@ -55,36 +48,18 @@ type moment struct {
 // replay learns every typed prompt in turn, and visits those that are wanted.
 func (p *person) replay(fitted *local.Fitted, wanted func(n int) bool, visit func(moment)) {
 	at := moment{model: local.NewWith(fitted)}
-	for conversation, turns := range p.Conversations {
-		id, previous := fmt.Sprint(conversation), ""
-		for i, turn := range turns {
-			if turn.Role != chat.User {
-				continue
-			}
-			if !wasTyped(turn.Content) {
-				previous = ""
-				continue
-			}
-			if wanted(at.n) {
-				at.prompt, at.turns = turn.Content, turns[:i]
-				at.view = local.NewView(at.view, local.Scene{Conversation: id, Turns: at.turns})
-				visit(at)
-			}
-			at.model.Learn(candidate.Prompt{Text: turn.Content, Previous: previous, Cue: p.cue(conversation, i), Conversation: id})
-			previous, at.n = turn.Content, at.n+1
+	for _, sent := range p.Sent {
+		if privacy.IsPaste(sent.Text) {
+			continue
 		}
+		if wanted(at.n) {
+			at.prompt, at.turns = sent.Text, sent.Before
+			at.view = local.NewView(at.view, local.Scene{Conversation: sent.Conversation, Turns: sent.Before})
+			visit(at)
+		}
+		at.model.Learn(sent.Prompt)
+		at.n++
 	}
-}
-
-// cue is remembered because reading a reply is the slow part of a replay.
-func (p *person) cue(conversation, turn int) string {
-	place := [2]int{conversation, turn}
-	if cue, ok := p.cues.Load(place); ok {
-		return cue.(string)
-	}
-	stored := cue.Stored(p.Conversations[conversation][:turn])
-	p.cues.Store(place, stored)
-	return stored
 }
 
 // keys visits the offsets in the prompt at which something has been typed.

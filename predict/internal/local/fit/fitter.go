@@ -22,17 +22,11 @@ type fitter struct {
 	fitted local.Fitted
 }
 
-func newFitter(people []*person) *fitter {
-	c := takeCensus(people)
-	f := &fitter{people: people, priors: c.priorsWithout(people)}
-	f.runs = c.prior(people)
-	f.fitted.Prior = local.NewPrior(f.runs)
-	return f
-}
-
 // fit uses nothing of anyone but people. The same people give the same result.
 func fit(people []*person) *fitter {
-	f := newFitter(people)
+	c := takeCensus(people)
+	f := &fitter{people: people, priors: c.priorsWithout(people), runs: c.prior(people)}
+	f.fitted.Prior = local.NewPrior(f.runs)
 	f.fitAlone()
 	f.fitHelped()
 	return f

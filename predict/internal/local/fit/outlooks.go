@@ -42,7 +42,7 @@ const recordedPerRound = 3
 func (p *person) inRounds(rounds, n int) bool {
 	hash := fnv.New32a()
 	fmt.Fprint(hash, n, p.ID)
-	return int(hash.Sum32()>>8)%max(p.Prompts, fewestPrompts) < rounds*recordedPerRound
+	return int(hash.Sum32()>>8)%max(len(p.Sent), fewestPrompts) < rounds*recordedPerRound
 }
 
 func (p *person) recordingPath(dir string, n int) string {
@@ -117,7 +117,7 @@ func loadOutlooks(people []*person, dir string) error {
 	}
 	for _, p := range people {
 		p.outlooks = map[int]recording{}
-		for n := range p.Prompts {
+		for n := range p.Sent {
 			file, err := os.Open(p.recordingPath(dir, n))
 			if errors.Is(err, fs.ErrNotExist) {
 				continue

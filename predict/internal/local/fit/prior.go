@@ -10,6 +10,7 @@ import (
 
 	"predict-lsp/context/chat"
 	"predict-lsp/predict/internal/local"
+	"predict-lsp/predict/internal/privacy"
 )
 
 // Nothing is shipped unless it is this short, and people in this many repositories wrote it.
@@ -59,7 +60,7 @@ func identity(tokens []string) string {
 
 func (c *census) countPrompt(p *person, prompt string) {
 	weight := 1.0
-	if !wasTyped(prompt) {
+	if privacy.IsPaste(prompt) {
 		weight = pasteWeight
 	}
 	if strings.HasPrefix(prompt, "/") { // commands belong to one chat tool

@@ -15,9 +15,7 @@ func accepts(ghost, rest string) bool {
 	if !strings.HasPrefix(rest, ghost) || utf8.RuneCountInString(ghost) < local.ShortestGhost {
 		return false
 	}
-	before, _ := utf8.DecodeLastRuneInString(ghost)
-	after, _ := utf8.DecodeRuneInString(rest[len(ghost):])
-	return !joinsWords(before) || !joinsWords(after)
+	return !joinsWords(text.LastRune(ghost)) || !joinsWords(text.FirstRune(rest[len(ghost):]))
 }
 
 func joinsWords(r rune) bool {

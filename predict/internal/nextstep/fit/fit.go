@@ -53,7 +53,7 @@ func fit(turns []turn) nextstep.Weights {
 				}
 			}
 			// The most prolific people must not decide everything.
-			odds, worth = append(odds, 1), append(worth, math.Sqrt(100/float64(min(max(t.person.Prompts, 100), mostTurns))))
+			odds, worth = append(odds, 1), append(worth, math.Sqrt(100/float64(min(max(len(t.person.Sent), 100), mostTurns))))
 			hits = append(hits, map[bool]float64{true: 1}[example.Hit])
 		}
 	}

@@ -69,7 +69,7 @@ const mostTurns = 300
 func turnsOf(p *corpus.Person) (all []turn) {
 	predictor, seen := nextstep.New(), 0
 	for prompt := range p.Replay() {
-		if seen++; seen*mostTurns/p.Prompts >= len(all) { // an even sample
+		if seen++; seen*mostTurns/len(p.Sent) >= len(all) { // an even sample
 			all = append(all, turn{p, predictor.Examples(prompt.Moment(), prompt.Text)})
 		}
 	}
