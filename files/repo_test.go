@@ -47,14 +47,14 @@ func TestRepoFollowsTheWork(t *testing.T) {
 		check("status")
 		want.HasRemote, want.Ahead = true, 1
 		check("remote", "add", "origin", remote)
-		want.HasUpstream, want.Ahead = true, 0
+		want.Ahead = 0
 		check("push", "-u", "origin", "main")
 		edit("2")
-		want.Branch, want.Branches, want.HasUpstream, want.Dirty = "fix/sum", []string{"fix/sum", "main"}, false, 1
+		want.Branch, want.Branches, want.Dirty = "fix/sum", []string{"fix/sum", "main"}, 1
 		check("checkout", "-b", "fix/sum")
 		want.Dirty, want.Ahead, want.Unmerged = 0, 1, 1
 		check("commit", "-am", "Two")
-		want.HasUpstream, want.Ahead = true, 0
+		want.Ahead = 0
 		check("push", "-u", "origin", "fix/sum")
 		want.Behind, want.Unmerged = 1, 0
 		check("reset", "--hard", "main")

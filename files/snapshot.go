@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -90,11 +91,26 @@ func (s Snapshot) completed(ctx context.Context, hints Hints, log *slog.Logger) 
 func (s Snapshot) Has(name string) bool {
 	for _, v := range s.views {
 		rel, exact, ok := v.relative(name)
-		if ok && (rel == "." || v.find(rel, exact) != "" || v.Skipped(rel) || v.Capped && !v.lost(rel, exact)) {
+		if ok && (rel == "." || v.holds(rel, exact) || v.Skipped(rel) || v.Capped && !v.lost(rel, exact)) {
 			return true
 		}
 	}
 	return false
+}
+
+// Lacks reports whether name, given as for Has, would be listed if it existed, and is not. An empty folder vouches for nothing.
+func (s Snapshot) Lacks(name string) bool {
+	if strings.HasPrefix(name, "~") || strings.HasPrefix(slashed(name), "../") || s.Has(name) {
+		return false
+	}
+	return s.Deleted(name) || slices.ContainsFunc(s.views, func(v view) bool {
+		if rel, _, inside := v.relative(name); inside && !v.Ignored(rel) {
+			for range v.All() {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // Deleted reports whether name, given as for Has, was seen to be deleted or renamed, and nothing else goes by it.
@@ -124,20 +140,20 @@ func (v view) relative(name string) (rel string, exact, ok bool) {
 	for strings.HasPrefix(name, "../") {
 		name = name[len("../"):]
 	}
-	if rel, ok := under(filepath.Base(v.root.dir), name); ok && v.find(name, false) == "" && !v.lost(name, false) {
+	if rel, ok := under(filepath.Base(v.root.dir), name); ok && !v.holds(name, false) && !v.lost(name, false) {
 		return rel, true, true
 	}
 	return name, false, true
 }
 
-// find returns the first path that rel names, or "".
-func (v view) find(rel string, exact bool) string {
+// holds reports whether rel names something that is there, and lost whether it names something that was.
+func (v view) holds(rel string, exact bool) bool {
 	for found := range v.Ending(rel) {
 		if !exact || len(found) == len(rel) {
-			return found
+			return true
 		}
 	}
-	return ""
+	return false
 }
 
 func (v view) lost(rel string, exact bool) bool {

@@ -19,9 +19,7 @@ func Borrow(ctx context.Context, dir, lender, head string) error {
 		return err
 	}
 	format, objects, _ := strings.Cut(strings.TrimSpace(out), "\n")
-	if !filepath.IsAbs(objects) {
-		objects = filepath.Join(lender, objects)
-	}
+	objects = resolve(lender, objects)
 	if _, err := (&Repo{dir: dir}).Output(ctx, "init", "--quiet", "--template=", "--object-format="+format); err != nil || head == "" {
 		return err
 	}

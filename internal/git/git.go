@@ -57,15 +57,18 @@ func Top(dir string) (string, bool) {
 // Dir returns where the working tree at top keeps its HEAD and index. In a linked worktree .git is a file that points there.
 func Dir(top string) string {
 	dir := filepath.Join(top, ".git")
-	if info, err := os.Stat(dir); err != nil || !info.Mode().IsRegular() {
-		return dir
+	if target, linked := strings.CutPrefix(readLine(dir), "gitdir:"); linked {
+		return resolve(top, strings.TrimSpace(target))
 	}
-	pointer, _ := os.ReadFile(dir)
-	target := strings.TrimSpace(strings.TrimPrefix(string(pointer), "gitdir:"))
-	if filepath.IsAbs(target) {
-		return filepath.Clean(target)
+	return dir
+}
+
+// resolve returns a path that git gave either whole or from base.
+func resolve(base, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
 	}
-	return filepath.Join(top, target)
+	return filepath.Join(base, path)
 }
 
 // A Repo runs commands in one folder of a working tree. Open one for each piece of work, since it knows only the filters

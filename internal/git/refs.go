@@ -20,15 +20,14 @@ const (
 
 // Refs says where a repository's branches stand. Nothing is fetched, so remotes are as they were last seen.
 type Refs struct {
-	Branch      string   // empty when HEAD is detached; in a rebase, the branch being rebased
-	Default     string   // the branch that the remote's HEAD names, or else main, master or trunk if there is one
-	Branches    []string // local and remote, without the remote's name, the newest commit first
-	HasRemote   bool
-	HasUpstream bool
-	Ahead       int    // commits not pushed: beyond the upstream or, with none, on no remote
-	Behind      int    // commits that the upstream has and this branch lacks
-	Unmerged    int    // commits that the default branch lacks
-	Operation   string // rebase, merge, cherry-pick, revert or bisect, while one is under way
+	Branch    string   // empty when HEAD is detached; in a rebase, the branch being rebased
+	Default   string   // the branch that the remote's HEAD names, or else main, master or trunk if there is one
+	Branches  []string // local and remote, without the remote's name, the newest commit first
+	HasRemote bool
+	Ahead     int    // commits not pushed: beyond the upstream or, with none, on no remote
+	Behind    int    // commits that the upstream has and this branch lacks
+	Unmerged  int    // commits that the default branch lacks
+	Operation string // rebase, merge, cherry-pick, revert or bisect, while one is under way
 }
 
 // Refs reads the branches of the repository whose HEAD is in gitDir.
@@ -66,8 +65,7 @@ func (r *Repo) Refs(ctx context.Context, gitDir string, status Status) (Refs, er
 	if status.Head == "" {
 		return refs, nil
 	}
-	upstream := upstreams["refs/heads/"+refs.Branch]
-	if refs.HasUpstream = exists(upstream); refs.HasUpstream {
+	if upstream := upstreams["refs/heads/"+refs.Branch]; exists(upstream) {
 		refs.Ahead, refs.Behind = r.count(ctx, upstream+"..HEAD"), r.count(ctx, "HEAD.."+upstream)
 	} else if refs.HasRemote {
 		refs.Ahead = r.count(ctx, "HEAD", "--not", "--remotes")
@@ -139,11 +137,7 @@ func readLine(file string) string {
 
 // commonDir returns where the branches and configuration are. Linked worktrees share them.
 func commonDir(gitDir string) string {
-	common := readLine(filepath.Join(gitDir, "commondir"))
-	if filepath.IsAbs(common) {
-		return filepath.Clean(common)
-	}
-	return filepath.Join(gitDir, common)
+	return resolve(gitDir, readLine(filepath.Join(gitDir, "commondir")))
 }
 
 // RefFolders returns the folders in which a file is replaced whenever a branch moves, whichever way refs are stored.

@@ -70,18 +70,11 @@ func mainTree(top string) string {
 // Holds reports whether other is p or lies in it, as a subfolder or a nested repository does.
 // The home folder holds many projects, so it holds only itself.
 func (p Project) Holds(other Project) bool {
-	switch {
-	case p.ID == "" || other.ID == "":
+	if p.ID == "" || other.ID == "" {
 		return false
-	case p.Is(other):
-		return true
 	}
-	for _, folder := range other.Lineage() {
-		if sameFolder(p.ID, folder) || sameFolder(p.Root, folder) {
-			return true
-		}
-	}
-	return false
+	isOwn := func(folder string) bool { return sameFolder(p.ID, folder) || sameFolder(p.Root, folder) }
+	return p.Is(other) || slices.ContainsFunc(other.Lineage(), isOwn)
 }
 
 // Includes reports whether other is p or a part of it. A repository inside p is a project of its own.
