@@ -19,27 +19,28 @@ import (
 
 // An Agent is a chat tool that is installed here, or has left logs.
 type Agent struct {
-	Name, Title string
-	Program     string   // its path; empty if it is not on PATH
-	Folders     []string // empty if it has no logs
-	Logs        []transcript.Log
-	HasPlugin   bool   // predict-lsp has a plugin for it
-	Plugin      string // the file that shows that plugin to be installed, or ""
+	Name    string
+	Folders []string // empty if it has no logs
+	Plugin  string   // the file that shows predict-lsp's plugin to be installed, or ""
 
-	terminal bool // it opens its prompt in $EDITOR
+	title     string
+	program   string // its path; empty if it is not on PATH
+	logs      []transcript.Log
+	hasPlugin bool // predict-lsp has a plugin for it
+	terminal  bool // it opens its prompt in $EDITOR
 }
 
 // FindAgents lists the chat tools that are here. It reads no log.
 func FindAgents(project string) (agents []Agent) {
 	for _, format := range transcript.Formats {
-		agent := Agent{Name: format.Name, Title: format.Title, Logs: format.Logs(project), terminal: format.Program != ""}
+		agent := Agent{Name: format.Name, title: format.Title, logs: format.Logs(project), terminal: format.Program != ""}
 		if path, err := exec.LookPath(format.Program); err == nil {
-			agent.Program = path
+			agent.program = path
 		}
-		if len(agent.Logs) > 0 {
+		if len(agent.logs) > 0 {
 			agent.Folders = format.Folders(project)
 		}
-		if agent.Plugin, agent.HasPlugin = format.Plugin(); agent.Program != "" || agent.Plugin != "" || len(agent.Logs) > 0 {
+		if agent.Plugin, agent.hasPlugin = format.Plugin(); agent.program != "" || agent.Plugin != "" || len(agent.logs) > 0 {
 			agents = append(agents, agent)
 		}
 	}
@@ -56,9 +57,9 @@ func checkAgents(ctx context.Context, project string, tell func(check string) fu
 		tell("agent")(checkLogs(ctx, agent))
 		switch {
 		case agent.Plugin != "":
-			tell("plugin")(Healthy, fmt.Sprintf("%s has the plugin, by %s.", agent.Title, agent.Plugin))
-		case agent.HasPlugin && agent.Program != "":
-			tell("plugin")(Healthy, fmt.Sprintf("%s does not have the plugin, which draws in its own prompt. `predict-lsp setup` offers it.", agent.Title))
+			tell("plugin")(Healthy, fmt.Sprintf("%s has the plugin, by %s.", agent.title, agent.Plugin))
+		case agent.hasPlugin && agent.program != "":
+			tell("plugin")(Healthy, fmt.Sprintf("%s does not have the plugin, which draws in its own prompt. `predict-lsp setup` offers it.", agent.title))
 		}
 		needsEditor = needsEditor || agent.terminal && agent.Plugin == ""
 	}
@@ -72,15 +73,15 @@ func checkAgents(ctx context.Context, project string, tell func(check string) fu
 // checkLogs reads the newest logs until one has a turn, since a tool may change how it writes them.
 func checkLogs(ctx context.Context, agent Agent) (Health, string) {
 	const tried = 10
-	found := agent.Title
-	if agent.Program != "" {
-		found += " (" + agent.Program + ")"
+	found := agent.title
+	if agent.program != "" {
+		found += " (" + agent.program + ")"
 	}
-	if len(agent.Logs) == 0 {
+	if len(agent.logs) == 0 {
 		return Healthy, found + " has no logs in its usual folders."
 	}
-	found += fmt.Sprintf(". Logs: %d, in %s.", len(agent.Logs), strings.Join(agent.Folders, " and "))
-	newest := agent.Logs[max(0, len(agent.Logs)-tried):]
+	found += fmt.Sprintf(". Logs: %d, in %s.", len(agent.logs), strings.Join(agent.Folders, " and "))
+	newest := agent.logs[max(0, len(agent.logs)-tried):]
 	for _, log := range slices.Backward(newest) {
 		if hasTurn(ctx, log.Path) {
 			return Healthy, found

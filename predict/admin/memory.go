@@ -30,13 +30,18 @@ type Entry struct {
 	Sighting     string           `json:"sighting"` // hashes by which the prompt is recognised in a log
 }
 
-// History returns the selected prompts, oldest first.
-func History(ctx context.Context, config settings.Settings, selection Selection) (entries []Entry, err error) {
-	err = store.Use(ctx, config, true, func(s *store.Store) error {
-		entries, err = entriesIn(ctx, s, selection)
+// inStore opens the store for the length of one call.
+func inStore[T any](ctx context.Context, config settings.Settings, readOnly bool, call func(*store.Store) (T, error)) (result T, err error) {
+	err = store.Use(ctx, config, readOnly, func(s *store.Store) (err error) {
+		result, err = call(s)
 		return err
 	})
-	return entries, err
+	return result, err
+}
+
+// History returns the selected prompts, oldest first.
+func History(ctx context.Context, config settings.Settings, selection Selection) ([]Entry, error) {
+	return inStore(ctx, config, true, func(s *store.Store) ([]Entry, error) { return entriesIn(ctx, s, selection) })
 }
 
 func entriesIn(ctx context.Context, s *store.Store, selection Selection) (entries []Entry, err error) {
@@ -48,44 +53,35 @@ func entriesIn(ctx context.Context, s *store.Store, selection Selection) (entrie
 }
 
 // Export is [History], with what another machine needs to find each project.
-func Export(ctx context.Context, config settings.Settings, selection Selection) (entries []Entry, err error) {
-	err = store.Use(ctx, config, true, func(s *store.Store) error {
+func Export(ctx context.Context, config settings.Settings, selection Selection) ([]Entry, error) {
+	return inStore(ctx, config, true, func(s *store.Store) ([]Entry, error) {
 		likenesses, err := s.Strays(ctx)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		entries, err = entriesIn(ctx, s, selection)
+		entries, err := entriesIn(ctx, s, selection)
 		for i, entry := range entries {
 			if _, known := likenesses[entry.Project]; !known {
 				likenesses[entry.Project] = project.Recorded(entry.Project).Likeness(ctx)
 			}
 			entries[i].Likeness = likenesses[entry.Project]
 		}
-		return err
+		return entries, err
 	})
-	return entries, err
 }
 
 // A Note is every text of something that was kept besides prompts and digests, such as a summary or a starter.
 type Note = store.Note[[]string]
 
 // Notes returns the selected notes, oldest first.
-func Notes(ctx context.Context, config settings.Settings, selection Selection) (notes []Note, err error) {
-	err = store.Use(ctx, config, true, func(s *store.Store) error {
-		notes, err = s.AllNotes(ctx, selection)
-		return err
-	})
-	return notes, err
+func Notes(ctx context.Context, config settings.Settings, selection Selection) ([]Note, error) {
+	return inStore(ctx, config, true, func(s *store.Store) ([]Note, error) { return s.AllNotes(ctx, selection) })
 }
 
 // Forget removes the selected prompts and what was derived from them, from the disk and from running servers.
 // It returns how many prompts went. It makes a store if there is none, as a prompt may be on its way there.
-func Forget(ctx context.Context, config settings.Settings, selection Selection) (count int, err error) {
-	err = store.Use(ctx, config, false, func(s *store.Store) error {
-		count, err = s.Forget(ctx, selection)
-		return err
-	})
-	return count, err
+func Forget(ctx context.Context, config settings.Settings, selection Selection) (int, error) {
+	return inStore(ctx, config, false, func(s *store.Store) (int, error) { return s.Forget(ctx, selection) })
 }
 
 // NoteSettings records when the settings for dir, or for everything, are turned off or incognito and back,

@@ -71,11 +71,11 @@ type Today struct {
 }
 
 // ReadStats creates no store.
-func ReadStats(ctx context.Context, config settings.Settings) (stats Stats, err error) {
-	err = store.Use(ctx, config, true, func(s *store.Store) error {
+func ReadStats(ctx context.Context, config settings.Settings) (Stats, error) {
+	return inStore(ctx, config, true, func(s *store.Store) (Stats, error) {
 		totals, err := s.Totals(ctx)
 		if err != nil {
-			return err
+			return Stats{}, err
 		}
 		var all candidate.Usage
 		for _, spent := range totals.Spending {
@@ -85,13 +85,11 @@ func ReadStats(ctx context.Context, config settings.Settings) (stats Stats, err 
 			return Jobs{totals.Spending[purpose].Count, Usage(totals.Spending[purpose].Usage)}
 		}
 		today, err := s.Used(ctx, time.Now())
-		stats = Stats{
+		return Stats{
 			Prompts: totals.Prompts, Usage: Usage(all), Today: Today(today),
 			Settled: sumOf(totals.Empty, totals.Typing), EmptyPrompt: sumOf(totals.Empty), Typing: sumOf(totals.Typing),
 			ReadAheads: jobs(store.ReadAhead), Drafts: jobs(store.Draft), HandOvers: jobs(store.HandOver).Count,
 			Store: s.Path(), Encrypted: s.Encrypted(),
-		}
-		return err
+		}, err
 	})
-	return stats, err
 }
