@@ -7,7 +7,6 @@ package main
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -77,7 +76,7 @@ func check(binary, sample string) error {
 }
 
 func summarise(binary, sample string) (summary, error) {
-	command := exec.CommandContext(context.Background(), binary, "transcript", sample)
+	command := exec.Command(binary, "transcript", sample)
 	command.Stderr = os.Stderr
 	output, err := command.Output()
 	if err != nil {

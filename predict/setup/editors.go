@@ -14,9 +14,9 @@ import (
 
 func tools() []tool {
 	return append([]tool{
-		{id: "neovim", programs: []string{"nvim"}, folder: neovimFolder, offer: neovimOffer, install: installNeovim},
-		{id: "vscode", programs: []string{"code", "code-insiders"}, folder: func() string { return inHome("", ".vscode") }, offer: vscodeOffer},
-		{id: "helix", programs: []string{"hx", "helix"}, folder: helixFolder, offer: helixOffer},
+		{id: "neovim", programs: []string{"nvim"}, folder: neovimFolder(), offer: neovimOffer, install: installNeovim},
+		{id: "vscode", programs: []string{"code", "code-insiders"}, folder: inHome("", ".vscode"), offer: vscodeOffer},
+		{id: "helix", programs: []string{"hx", "helix"}, folder: helixFolder(), offer: helixOffer},
 		{id: "emacs", programs: []string{"emacs"}, offer: emacsOffer},
 	}, agents()...)
 }

@@ -20,13 +20,13 @@ import (
 type tool struct {
 	id       string
 	programs []string                                  // any of these on PATH shows that the tool is here
-	folder   func() string                             // and so does this folder of its own; may be nil
+	folder   string                                    // and so does this folder of its own, if it has one
 	offer    func() Offer                              // with a title, a detail, and what is done or must be done by hand
 	install  func(ctx context.Context) (string, error) // nil if it is all done by hand
 }
 
 func (t tool) present() bool {
-	return slices.ContainsFunc(t.programs, onPath) || t.folder != nil && exists(t.folder())
+	return slices.ContainsFunc(t.programs, onPath) || exists(t.folder)
 }
 
 func installOffers() (offers []Offer) {
@@ -35,7 +35,7 @@ func installOffers() (offers []Offer) {
 			continue
 		}
 		offer := t.offer()
-		if offer.ID, offer.Kind = t.id, KindInstall; t.install != nil && offer.Manual == "" {
+		if offer.ID, offer.Kind = t.id, KindInstall; t.install != nil {
 			offer.Plan.Install = []string{t.id}
 		}
 		offers = append(offers, offer)

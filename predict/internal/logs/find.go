@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"predict-lsp/context/transcript"
-	"predict-lsp/internal/project"
 	"predict-lsp/predict/internal/store"
 )
 
@@ -111,5 +110,3 @@ func Blame(path string, err error) error {
 	}
 	return fmt.Errorf("%s: %w", path, err)
 }
-
-func projectOf(folder string) string { return project.Of(folder).ID }

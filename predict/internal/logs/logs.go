@@ -2,6 +2,7 @@
 package logs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -11,6 +12,7 @@ import (
 
 	"predict-lsp/context/chat"
 	"predict-lsp/context/transcript"
+	"predict-lsp/internal/project"
 	"predict-lsp/predict/internal/cue"
 	"predict-lsp/predict/internal/privacy"
 	"predict-lsp/predict/internal/store"
@@ -22,20 +24,17 @@ type Visit func(c chat.Conversation, named bool, turn chat.Turn) error
 // Read streams the turns of the transcript at path, whose content is r.
 func Read(ctx context.Context, path string, r io.Reader, markers transcript.Markers, visit Visit) error {
 	var last transcript.Origin
-	project := projectOf(transcript.ProjectOf(path))
+	root := project.Of(transcript.ProjectOf(path)).ID
 	var held func() error
 	return transcript.Read(readerUntil{ctx, r}, markers, func(origin transcript.Origin, turn chat.Turn) error {
 		if transcript.Unspoken(origin.Host, turn) {
 			return nil
 		}
 		if origin.Root != last.Root && origin.Root != "" {
-			project = projectOf(origin.Root)
+			root = project.Of(origin.Root).ID
 		}
 		last = origin
-		c := chat.Conversation{ID: turn.Conversation, Host: origin.Host, Root: project}
-		if c.ID == "" {
-			c.ID = path
-		}
+		c := chat.Conversation{ID: cmp.Or(turn.Conversation, path), Host: origin.Host, Root: root}
 		if held != nil {
 			if err := held(); err != nil {
 				return err
