@@ -180,3 +180,23 @@ func TestReadOnlyLeavesNoTrace(t *testing.T) {
 		}
 	}
 }
+
+func TestARefusedPromptIsStillUnlearntAfterAFailedRead(t *testing.T) {
+	dir := t.TempDir()
+	s := open(t, Options{Dir: dir})
+	c := talk("a", "rename Zanzibar")
+	follow(s, c, today)
+	must(s.Forget(t.Context(), Selection{Text: "Zanzibar"}))(t)
+	texts(t, s) // the forget itself is no longer news
+	follow(s, c, today)
+	s.queue.settle(t.Context())
+
+	runSQL(t, dir, "ALTER TABLE prompts RENAME TO away")
+	if s.update().Forgot {
+		t.Fatal("the read did not fail")
+	}
+	runSQL(t, dir, "ALTER TABLE away RENAME TO prompts")
+	if !s.update().Forgot {
+		t.Error("the caller was left with a forgotten prompt")
+	}
+}

@@ -161,6 +161,9 @@ func (s *Store) update() (update Update) {
 		return Update{Forgot: true}
 	}
 	if err != nil {
+		if refused { // it is still to be told
+			s.news.refused.Store(true)
+		}
 		if s.closed.Err() == nil {
 			s.options.Log.Warn("cannot read other editors' changes", "error", err)
 		}
