@@ -2,6 +2,7 @@ package files
 
 import (
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
@@ -19,7 +20,7 @@ const storeGo = "package app\n\nfunc Load() int {\n\treturn 1\n}\n\nfunc Save() 
 
 func open(t testing.TB, roots ...string) *Workspace {
 	t.Helper()
-	w := Open(roots, nil)
+	w := Open(roots, slog.New(slog.DiscardHandler))
 	t.Cleanup(w.Close)
 	return w
 }

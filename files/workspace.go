@@ -43,9 +43,6 @@ type root struct {
 
 // Open returns the workspace made of roots, of which the first is the primary one. There may be none. It touches no disk.
 func Open(roots []string, log *slog.Logger) *Workspace {
-	if log == nil {
-		log = slog.New(slog.DiscardHandler)
-	}
 	w := &Workspace{log: log}
 	w.lifetime, w.stop = context.WithCancel(context.Background())
 	for _, given := range roots {
