@@ -35,8 +35,8 @@ var commands = map[string]command{
 	"ls":   {flags: "-l -a -A -h -1 -F -p", run: each(func(t *tree, name string, _ arguments) (string, error) { return t.ls(name) })},
 	"wc":   {flags: "-l -w -c", run: each(wordCount)},
 	"find": {valued: "-name -iname -type -maxdepth", run: each(findCommand)},
-	"grep": {flags: "-r -R -n -H -I -s -E -F -i -w -l", valued: "-e -A -B -C --include", run: grepCommand},
-	"rg":   {flags: "-n -H -F -i -w -l --no-heading --line-number", valued: "-e -A -B -C -g --glob", run: grepCommand},
+	"grep": {flags: "-r -R -n -H -I -s -E -F -i -w -l", valued: "-e -A -B -C --include", run: grepCommand(true)},
+	"rg":   {flags: "-n -H -F -i -w -l --no-heading --line-number", valued: "-e -A -B -C -g --glob", run: grepCommand(false)},
 }
 
 // quoted matches the parts of a command line in which a shell's operators are only text.
@@ -73,12 +73,16 @@ func (t *tree) run(ctx context.Context, line string) (string, error) {
 
 // arguments are a command's words once checked.
 type arguments struct {
-	options  map[string]string
+	options  map[string]string   // the last value of each
+	values   map[string][]string // all of them
 	operands []string
 }
 
 func (c command) parse(name string, words []string) (arguments, error) {
-	args := arguments{options: map[string]string{}}
+	args := arguments{options: map[string]string{}, values: map[string][]string{}}
+	give := func(option, value string) {
+		args.options[option], args.values[option] = value, append(args.values[option], value)
+	}
 	flags, valued := strings.Fields(c.flags), strings.Fields(c.valued)
 	for len(words) > 0 {
 		word := words[0]
@@ -92,9 +96,10 @@ func (c command) parse(name string, words []string) (arguments, error) {
 		case slices.Contains(flags, word):
 			args.options[word] = ""
 		case slices.Contains(valued, word) && len(words) > 0:
-			args.options[word], words = words[0], words[1:]
+			give(word, words[0])
+			words = words[1:]
 		case joined && slices.Contains(valued, option):
-			args.options[option] = value
+			give(option, value)
 		case slices.Contains(valued, "-n") && isNumber(word[1:]): // head -20
 			args.options["-n"] = word[1:]
 		case slices.Contains(valued, word[:2]) && isNumber(word[2:]): // -C3
@@ -161,27 +166,41 @@ func findCommand(t *tree, dir string, args arguments) (string, error) {
 	})
 }
 
-func grepCommand(ctx context.Context, t *tree, args arguments) (string, error) {
-	pattern, given := args.options["-e"]
-	if !given {
-		if len(args.operands) == 0 {
-			return "", errors.New("a pattern is needed")
+// fromBasic rewrites a basic regular expression, in which these characters are operators only after a backslash.
+var fromBasic = strings.NewReplacer(`\\`, `\\`, `\<`, `\b`, `\>`, `\b`,
+	`\|`, `|`, `\(`, `(`, `\)`, `)`, `\{`, `{`, `\}`, `}`, `\+`, `+`, `\?`, `?`,
+	`|`, `\|`, `(`, `\(`, `)`, `\)`, `{`, `\{`, `}`, `\}`, `+`, `\+`, `?`, `\?`)
+
+// grepCommand makes grep, whose patterns are basic unless it is told otherwise, or rg.
+func grepCommand(basic bool) func(context.Context, *tree, arguments) (string, error) {
+	return func(ctx context.Context, t *tree, args arguments) (string, error) {
+		patterns := args.values["-e"]
+		if len(patterns) == 0 {
+			if len(args.operands) == 0 {
+				return "", errors.New("a pattern is needed")
+			}
+			patterns, args.operands = args.operands[:1], args.operands[1:]
 		}
-		pattern, args.operands = args.operands[0], args.operands[1:]
-	}
-	if args.has("-F") {
-		pattern = regexp.QuoteMeta(pattern)
-	}
-	if args.has("-w") {
-		pattern = `\b(?:` + pattern + `)\b`
-	}
-	if args.has("-i") {
-		pattern = "(?i)" + pattern
-	}
-	return each(func(t *tree, dir string, args arguments) (string, error) {
-		return t.grep(ctx, grepQuery{
-			pattern: pattern, dir: dir, glob: args.options["--include"] + args.options["-g"] + args.options["--glob"],
+		for i, pattern := range patterns {
+			if args.has("-F") {
+				patterns[i] = regexp.QuoteMeta(pattern)
+			} else if basic && !args.has("-E") {
+				patterns[i] = fromBasic.Replace(pattern)
+			}
+		}
+		q := grepQuery{
+			pattern: strings.Join(patterns, "|"), globs: slices.Concat(args.values["--include"], args.values["-g"], args.values["--glob"]),
 			namesOnly: args.has("-l"), around: args.number(0, "-C", "-A", "-B"),
-		})
-	})(ctx, t, args)
+		}
+		if args.has("-w") {
+			q.pattern = `\b(?:` + q.pattern + `)\b`
+		}
+		if args.has("-i") {
+			q.pattern = "(?i)" + q.pattern
+		}
+		return each(func(t *tree, dir string, _ arguments) (string, error) {
+			q.dir = dir
+			return t.grep(ctx, q)
+		})(ctx, t, args)
+	}
 }

@@ -27,10 +27,32 @@ func (t *tree) edit(name, old, replacement string) error {
 	if old == "" {
 		return errors.New("old is empty")
 	}
-	if count := strings.Count(text, old); count != 1 {
+	// Like grep, it looks only at what is redacted.
+	cleared := t.cleared(text)
+	if count := strings.Count(cleared, old); count != 1 {
 		return fmt.Errorf("old occurs %d times in %s, and must occur once", count, rel)
 	}
-	return t.revise(rel, revision{before: text, after: strings.Replace(text, old, replacement, 1)})
+	at := offsetIn(text, cleared, strings.Index(cleared, old))
+	if at < 0 || !strings.HasPrefix(text[at:], old) {
+		return errRedacted
+	}
+	return t.revise(rel, revision{before: text, after: text[:at] + replacement + text[at+len(old):]})
+}
+
+// offsetIn returns the offset in text of what is at an offset in its redacted copy, or -1 for the inside of a mark.
+func offsetIn(text, cleared string, at int) int {
+	from := 0
+	for kept := range strings.SplitSeq(cleared, privacy.Mark) {
+		skipped := strings.Index(text[from:], kept)
+		if at < 0 || skipped < 0 {
+			break
+		}
+		if from += skipped; at <= len(kept) {
+			return from + at
+		}
+		from, at = from+len(kept), at-len(kept)-len(privacy.Mark)
+	}
+	return -1
 }
 
 // write sets the whole of the draft's copy of a file.

@@ -67,7 +67,7 @@ type findQuery struct {
 }
 
 func (t *tree) find(q findQuery) (string, error) {
-	matches, err := globMatcher(q.glob, q.ignoreCase)
+	matches, err := globMatcher([]string{q.glob}, q.ignoreCase)
 	if err != nil {
 		return "", err
 	}
@@ -78,22 +78,25 @@ func (t *tree) find(q findQuery) (string, error) {
 	}), q.kind), err
 }
 
-// globMatcher reads a glob as .gitignore does, which is also how ripgrep and most agents' tools do.
-func globMatcher(glob string, ignoreCase bool) (func(rel string) bool, error) {
-	if glob == "" {
-		return func(string) bool { return true }, nil
-	}
-	if path.IsAbs(glob) || slices.Contains(strings.Split(glob, "/"), "..") {
-		return nil, fmt.Errorf("%q is refused: %w", glob, errOutside)
-	}
+// globMatcher reads globs as .gitignore does, which is also how ripgrep and most agents' tools do. With none to choose files, all are chosen.
+func globMatcher(globs []string, ignoreCase bool) (func(rel string) bool, error) {
 	fold := func(s string) string { return s }
 	if ignoreCase {
 		fold = strings.ToLower
 	}
-	glob, negated := strings.CutPrefix(strings.TrimPrefix(glob, "./"), "!")
-	matcher := gitignore.New("")
-	matcher.AddPatterns([]byte(fold(glob)), "")
-	return func(rel string) bool { return matcher.Match(fold(rel)) != negated }, nil
+	chosen, excluded, all := gitignore.New(""), gitignore.New(""), true
+	for _, glob := range globs {
+		if path.IsAbs(glob) || slices.Contains(strings.Split(glob, "/"), "..") {
+			return nil, fmt.Errorf("%q is refused: %w", glob, errOutside)
+		}
+		if glob, negated := strings.CutPrefix(fold(strings.TrimPrefix(glob, "./")), "!"); negated {
+			excluded.AddPatterns([]byte(glob), "")
+		} else if glob != "" {
+			chosen.AddPatterns([]byte(glob), "")
+			all = false
+		}
+	}
+	return func(rel string) bool { return (all || chosen.Match(fold(rel))) && !excluded.Match(fold(rel)) }, nil
 }
 
 func (t *tree) list(paths []string, kind string) string {
@@ -116,9 +119,10 @@ func (t *tree) list(paths []string, kind string) string {
 }
 
 type grepQuery struct {
-	pattern, dir, glob string
-	namesOnly          bool
-	around             int // lines shown on each side of a match
+	pattern, dir string
+	globs        []string
+	namesOnly    bool
+	around       int // lines shown on each side of a match
 }
 
 func (t *tree) grep(ctx context.Context, q grepQuery) (string, error) {
@@ -126,7 +130,7 @@ func (t *tree) grep(ctx context.Context, q grepQuery) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	matches, err := globMatcher(q.glob, false)
+	matches, err := globMatcher(q.globs, false)
 	if err != nil {
 		return "", err
 	}
@@ -142,8 +146,8 @@ func (t *tree) grep(ctx context.Context, q grepQuery) (string, error) {
 		if !matches(rel) {
 			continue
 		}
-		// Matching again after redaction keeps a pattern from spelling out a secret.
-		if text, err := t.text(rel); err == nil && pattern.MatchString(text) {
+		// The pattern meets only what is redacted, or it could test guesses at a secret.
+		if text, err := t.text(rel); err == nil {
 			found = append(found, q.excerpts(rel, t.cleared(text), pattern)...)
 		}
 		if len(found) > matchedLines {
@@ -155,6 +159,9 @@ func (t *tree) grep(ctx context.Context, q grepQuery) (string, error) {
 }
 
 func (q grepQuery) excerpts(rel, text string, pattern *regexp.Regexp) []string {
+	if !pattern.MatchString(text) {
+		return nil
+	}
 	var found []string
 	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 	around, next := min(max(q.around, 0), matchedLines), 0

@@ -48,7 +48,7 @@ var readingTools = []tool{
 		describe("grep", "Search files for a regular expression, optionally under path and only in files that match glob.",
 			`"pattern":{"type":"string"},`+pathProperty+`,"glob":{"type":"string"}`, `"pattern"`),
 		func(ctx context.Context, t *tree, in input) (string, error) {
-			return t.grep(ctx, grepQuery{pattern: in.Pattern, dir: in.Path, glob: in.Glob})
+			return t.grep(ctx, grepQuery{pattern: in.Pattern, dir: in.Path, globs: []string{in.Glob}})
 		},
 	},
 	{

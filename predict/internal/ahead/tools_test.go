@@ -126,17 +126,21 @@ func TestAllowlistIsCheckedByArgument(t *testing.T) {
 func TestAllowedCommands(t *testing.T) {
 	tr := treeOf(t, gittest.Repo(t, map[string]string{"src/math.go": mathGo, "src/deep/B.txt": "a|b\n"}))
 	for command, want := range map[string]string{
-		"head -1 src/math.go":                          "package app\n[lines 1-1 of 9]\n",
-		"tail -n 2 src/math.go":                        "\treturn 2\n}\n",
-		"wc -l src/deep/B.txt":                         "1 lines, 1 words, 4 bytes: src/deep/B.txt\n",
-		`grep -rniE "func\s+(two|six)" --include=*.go`: "src/math.go:7:func Two() int {\n",
-		"rg -lF 'a|b' src":                             "src/deep/B.txt\n",
-		"rg -C1 -w 2":                                  "src/math.go:7:func Two() int {\nsrc/math.go:8:\treturn 2\nsrc/math.go:9:}\n",
-		"find src -iname 'b.*'":                        "src/deep/B.txt\n",
-		"find src -maxdepth 1 -type f":                 "src/math.go\n",
-		"git branch --show-current":                    "main",
-		"git log --oneline -1 --name-only src/deep":    " Change things\nsrc/deep/B.txt\n",
-		"cat absent.go":                                "error: absent.go: file does not exist",
+		"head -1 src/math.go":                                    "package app\n[lines 1-1 of 9]\n",
+		"tail -n 2 src/math.go":                                  "\treturn 2\n}\n",
+		"wc -l src/deep/B.txt":                                   "1 lines, 1 words, 4 bytes: src/deep/B.txt\n",
+		`grep -rniE "func\s+(two|six)" --include=*.go`:           "src/math.go:7:func Two() int {\n",
+		`grep -rl "Six\|Two()"`:                                  "src/math.go\n",
+		"grep -rl 'a|b'":                                         "src/deep/B.txt\n",
+		"grep -rl -e Two -e '^a' --include=*.go --include=*.txt": "src/deep/B.txt\nsrc/math.go\n",
+		"rg -l -g '*.*' -g '!*.go' .":                            "src/deep/B.txt\n",
+		"rg -lF 'a|b' src":                                       "src/deep/B.txt\n",
+		"rg -C1 -w 2":                                            "src/math.go:7:func Two() int {\nsrc/math.go:8:\treturn 2\nsrc/math.go:9:}\n",
+		"find src -iname 'b.*'":                                  "src/deep/B.txt\n",
+		"find src -maxdepth 1 -type f":                           "src/math.go\n",
+		"git branch --show-current":                              "main",
+		"git log --oneline -1 --name-only src/deep":              " Change things\nsrc/deep/B.txt\n",
+		"cat absent.go":                                          "error: absent.go: file does not exist",
 	} {
 		if result := use(t, tr, calls("run", "command", command)); result != want && (want[0] != ' ' || !strings.HasSuffix(result, want)) {
 			t.Errorf("%s: %q, want %q", command, result, want)
@@ -155,15 +159,22 @@ func TestSecretsInOrdinaryFilesAreHiddenAndKept(t *testing.T) {
 			t.Errorf("%v: %s", answer.ToolCalls[0], result)
 		}
 	}
+	guess := func(start string) string {
+		return use(t, tr, calls("grep", "pattern", start+"|redacted")) + use(t, tr, calls("edit", "path", "conf.py", "old", start, "new", ""))
+	}
+	if right, wrong := guess("ghp_Zq"), guess("ghp_Aa"); right != wrong {
+		t.Errorf("a right guess at the secret gave %q, and a wrong one %q", right, wrong)
+	}
 	for _, answer := range []model.Response{
 		calls("write", "path", "conf.py", "content", "retries = 2\n"), calls("edit", "path", "conf.py", "old", "retries = 1", "new", "copy = "+redact.Mark),
+		calls("edit", "path", "conf.py", "old", "token = \""+redact.Mark, "new", ""),
 	} {
 		if result := use(t, tr, answer); !strings.Contains(result, "holds a secret") {
 			t.Errorf("%v: %s", answer.ToolCalls[0], result)
 		}
 	}
-	if use(t, tr, calls("edit", "path", "conf.py", "old", "retries = 1", "new", "retries = 2")); !strings.Contains(tr.drafted["conf.py"].after, token) {
-		t.Error("an edit beside a secret lost it")
+	if use(t, tr, calls("edit", "path", "conf.py", "old", "retries = 1", "new", "retries = 2")); tr.drafted["conf.py"].after != strings.Replace(source, "retries = 1", "retries = 2", 1) {
+		t.Errorf("an edit beside a secret gave %q", tr.drafted["conf.py"].after)
 	}
 }
 
