@@ -1,12 +1,10 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -63,7 +61,7 @@ func validate(people []*person, o options, typistArgs []string) error {
 	}
 	log.Print("typing")
 	args := []string{"run", "-C", o.typist, ".", "-each", "-corpus", replay, "-min", strconv.Itoa(fewestPrompts), "-server", launcher}
-	if err := goTool(append(args, typistArgs...)...); err != nil {
+	if err := corpus.Go(append(args, typistArgs...)...); err != nil {
 		return err
 	}
 	if left, _ := os.ReadDir(filepath.Join(dir, "queue")); len(left) > 0 {
@@ -106,16 +104,8 @@ func (f *fold) build(dir, server string) error {
 	for _, name := range []string{priorFile, weightsFile} {
 		replace[filepath.Join(shippedDir, name)] = filepath.Join(dir, name)
 	}
-	overlay, err := json.Marshal(map[string]any{"Replace": replace})
-	path := filepath.Join(dir, "overlay.json")
-	if err := errors.Join(err, f.without.write(dir), os.WriteFile(path, overlay, 0o644)); err != nil {
+	if err := f.without.write(dir); err != nil {
 		return err
 	}
-	return goTool("build", "-overlay", path, "-o", server, "./cmd/predict-lsp")
-}
-
-func goTool(args ...string) error {
-	command := exec.Command("go", args...)
-	command.Stdout, command.Stderr = os.Stdout, os.Stderr
-	return command.Run()
+	return corpus.Overlay{Replace: replace}.Build(filepath.Join(dir, "overlay.json"), server)
 }

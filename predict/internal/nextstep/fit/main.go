@@ -3,7 +3,6 @@
 package main
 
 import (
-	"encoding/json"
 	"flag"
 	"log"
 	"os"
@@ -39,21 +38,13 @@ func run(dir string, folds int, servers string) error {
 	}
 	log.Printf("%d people, %d turns", len(people), len(all))
 	if folds == 0 {
-		return write(weightsFile, fit(all))
+		return corpus.WriteJSON(weightsFile, fit(all))
 	}
 	groups, err := corpus.Folds(people, folds)
 	if err != nil {
 		return err
 	}
 	return validate(groups, all, servers)
-}
-
-func write(path string, weights nextstep.Weights) error {
-	data, err := json.MarshalIndent(weights, "", " ")
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(path, append(data, '\n'), 0o644)
 }
 
 // A turn is the guesses before one prompt, each judged against that prompt.

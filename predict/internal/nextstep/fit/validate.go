@@ -1,13 +1,11 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -72,12 +70,8 @@ func build(dir string, group []*corpus.Person, weights nextstep.Weights) error {
 		ids = append(ids, p.ID+"\n")
 	}
 	in := func(name string) string { return filepath.Join(dir, name) }
-	overlay, err := json.Marshal(map[string]any{"Replace": map[string]string{weightsFile: in("weights.json")}})
-	if err = errors.Join(err, os.MkdirAll(dir, 0o755), write(in("weights.json"), weights),
-		os.WriteFile(in("overlay.json"), overlay, 0o644), os.WriteFile(in("people"), []byte(strings.Join(ids, "")), 0o644)); err != nil {
+	if err := errors.Join(os.MkdirAll(dir, 0o755), corpus.WriteJSON(in("weights.json"), weights), os.WriteFile(in("people"), []byte(strings.Join(ids, "")), 0o644)); err != nil {
 		return err
 	}
-	command := exec.Command("go", "build", "-overlay", in("overlay.json"), "-o", in("server"), "./cmd/predict-lsp")
-	command.Stdout, command.Stderr = os.Stdout, os.Stderr
-	return command.Run()
+	return corpus.Overlay{Replace: map[string]string{weightsFile: in("weights.json")}}.Build(in("overlay.json"), in("server"))
 }

@@ -4,12 +4,10 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"flag"
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 
@@ -43,7 +41,7 @@ func run(dir string, folds int, servers string) error {
 		return err
 	}
 	if folds == 0 {
-		return write(weightsFile, fit(all))
+		return corpus.WriteJSON(weightsFile, fit(all))
 	}
 	groups, err := corpus.Folds(people, folds)
 	if err != nil {
@@ -87,18 +85,10 @@ func report(best map[string]rank.Trial) {
 	}
 }
 
-func write(path string, value any) error {
-	data, err := json.MarshalIndent(value, "", " ")
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(path, append(data, '\n'), 0o644)
-}
-
 // rebuild adds weights to the overlay of a group's server, so that neither fit has seen its people.
 func rebuild(dir string, weights rank.Weights) error {
 	in := func(name string) string { return filepath.Join(dir, name) }
-	var overlay struct{ Replace map[string]string }
+	var overlay corpus.Overlay
 	data, err := os.ReadFile(in("overlay.json"))
 	if err == nil {
 		err = json.Unmarshal(data, &overlay)
@@ -107,10 +97,8 @@ func rebuild(dir string, weights rank.Weights) error {
 		return fmt.Errorf("run predict/internal/nextstep/fit with the same -folds and -servers first: %w", err)
 	}
 	overlay.Replace[weightsFile] = in("model-weights.json")
-	if err := errors.Join(write(in("model-weights.json"), weights), write(in("overlay.json"), overlay)); err != nil {
+	if err := corpus.WriteJSON(in("model-weights.json"), weights); err != nil {
 		return err
 	}
-	command := exec.Command("go", "build", "-overlay", in("overlay.json"), "-o", in("server"), "./cmd/predict-lsp")
-	command.Stdout, command.Stderr = os.Stdout, os.Stderr
-	return command.Run()
+	return overlay.Build(in("overlay.json"), in("server"))
 }
