@@ -21,6 +21,9 @@ export default (pi) => {
   }
 };`;
 
+/** It takes away the call that ours draws with, as a later pi might. */
+const withoutWidgets = `export default (pi) => pi.on("session_start", (_, ctx) => void (ctx.ui.setWidget = undefined));`;
+
 test("a sitting in pi", async (t) => {
   const terminal = await Terminal.for("pi");
   prepare(t, terminal, "pi");
@@ -100,6 +103,21 @@ test("pi's editor and sessions", async (t) => {
     await terminal.ghost("", /^yes/);
     assert.match(terminal.predict("import"), /: 0 new prompts.*\n$/);
     assert.equal(terminal.remembered(), before + 3);
+    await terminal.quit();
+  });
+
+  await step(t, "a run without a person is not learnt", async () => {
+    terminal.start("pi", "--print", "count the files");
+    await terminal.until("its prompt", () => terminal.model.prompts.includes("count the files"));
+    await terminal.until("it to end", () => terminal.tmux("list-sessions") === "");
+    assert.equal(terminal.remembered(), before + 3);
+  });
+
+  await step(t, "a changed API costs one message", async () => {
+    terminal.start("pi", "-e", terminal.write("changed.ts", withoutWidgets));
+    await terminal.sees("does not work with this version of pi");
+    await terminal.command("fix the rounding", offer);
+    assert.equal(terminal.screen().match(/predict-lsp/g)?.length, 1);
     await terminal.quit();
   });
 
