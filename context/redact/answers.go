@@ -5,9 +5,12 @@ import (
 	"strings"
 )
 
+// refused says that a password did not work, which asks for another.
+const refused = `(?:{password}) (?:(?:was|is) (?:rejected|wrong|incorrect|invalid)|authentication failed)|(?:wrong|incorrect|invalid) (?:{password})`
+
 var (
-	secretNamed = worded(`{password}|{joined_name}|` + keyNames + `|\b(?:credentials|pin|(?:your|the) (?:\w+ )?key|(?:access|verification|recovery|2fa|backup) code)\b`)
-	requesting  = worded(`[?？]|(?:^|[^a-z])(?:{request})(?:$|[^a-z])`)
+	secretNamed = worded(`{password}|{joined_name}|` + keyNames + `|\b(?:credentials|creds|pwd?|login details|pin|(?:your|the) (?:\w+ )?key|(?:access|verification|recovery|2fa|backup) code)\b`)
+	requesting  = worded(`[?？]|(?:^|[^a-z])(?:{request})(?:$|[^a-z])|(?:{password})(?: for \S+)?: *$|` + refused)
 
 	// outright asks for the password itself, and not what to do about one.
 	outright = worded(`(?:(?:^|[.\n] ?)|\b(?:{outright}) (?:\S+ ){0,4}?)[*\x60]*(?:{password}|pin)[*\x60]*(?:[?.:,]|$| (?:{of}|so|and|you|here)\b)|` +
@@ -16,15 +19,20 @@ var (
 
 // answered finds the secrets in an answer to a message that asks for one. The longer the answer, the more a word must look like one.
 func answered(question, answer string) (secrets []span) {
-	const readOfQuestion, longestAnswer, fewWords = 400, 500, 12
+	const longestAnswer, fewWords = 500, 12
 	if len(answer) > longestAnswer {
 		return nil
 	}
 	words := wordsOf(answer, span{0, len(answer)})
-	for _, word := range words {
-		if s := word.in(answer); likeStrongPassword(s) || len(words) <= fewWords && likePassword(s) {
+	readOfQuestion := 400
+	for i, word := range words {
+		plainly := len(words) <= fewWords || i > 0 && slices.Contains([]string{"is", "be", "it's"}, words[i-1].in(answer))
+		if s := word.in(answer); likeStrongPassword(s) || plainly && likePassword(s) {
 			secrets = append(secrets, word)
 		}
+	}
+	if len(secrets) > 0 && len(words) <= 3 { // so bare an answer may be to a request that came early in the message
+		readOfQuestion = 4000
 	}
 	given := slices.DeleteFunc(words, func(word span) bool { return isListed("answer_lead", word.in(answer)) })
 	question = lowered(question[runStart(question, len(question)-readOfQuestion):])

@@ -31,6 +31,24 @@ func TestTheOrdinaryWaysToGiveAPassword(t *testing.T) {
 	}
 }
 
+func TestAPasswordBesideAnAccountOrALongerName(t *testing.T) {
+	for _, form := range []string{
+		"pw %s", "user ann pass %s", "the pass for the database is %s", "pwd for root: %s", "p/w: %s",
+		"log in as ann with %s", "sign in with ann@example.com / %s", "log in with ann:%s", "creds ann/%s", "use ann/%s to log in",
+		"I reset the password. It's %s now", "Here is the password. %s", "### Password\n%s\n", "type %s in the password box",
+		"DBPASS=%s", "DB_PASSWORD_PROD=%s", "REDIS_AUTH=%s", `psk="%s"`, "Password (staging): %s", "password: str = '%s'",
+		"- name: DB_PASSWORD\n  value: %s", `{"name":"DB_PASSWORD","value":"%s"}`, `setPassword("%s")`, "get(url, auth=('ann', '%s'))",
+		"| env | password (db) |\n|-|-|\n| a | %s |", "user;password\nann;%s", "requirepass %s", "echo 'ann:%s' | sudo chpasswd",
+		"ssh-keygen -t ed25519 -N %s", "gh secret set DB --body %s", "lftp -u ann,%s host", "plink -pw %s host", "ConvertTo-SecureString '%s' -AsPlainText",
+	} {
+		for _, password := range passwords[:4] {
+			if got, want := Text(strings.Replace(form, "%s", password, 1)), strings.Replace(form, "%s", Mark, 1); got != want {
+				t.Errorf("%q in %q became %q", password, form, got)
+			}
+		}
+	}
+}
+
 func TestAnAnswerToARequestForASecret(t *testing.T) {
 	for _, test := range []struct{ question, answer, want string }{
 		{"I need the admin password to go on.", "it's " + passwords[0], "it's " + Mark},
@@ -39,6 +57,12 @@ func TestAnAnswerToARequestForASecret(t *testing.T) {
 		{"What is the PIN?", "4821", Mark},
 		{"Please enter the passphrase.", "purple monkey dishwasher", Mark},
 		{"数据库密码是什么？", passwords[0], Mark},
+		{"What's the sudo pw?", passwords[0], Mark},
+		{"[sudo] password for ann:", passwords[0], Mark},
+		{"The password was rejected.", "try " + passwords[0], "try " + Mark},
+		{"Please give me the password.\n\n" + strings.Repeat("Meanwhile I tidied the code. ", 20), passwords[0], Mark},
+		{"What is the password?", "I had a look in the vault and I think that it is " + passwords[0], "I had a look in the vault and I think that it is " + Mark},
+		{"The password test failed.", "try release7", "try release7"},
 		{"What is the password?", "skip", "skip"},
 		{"What is the password?", "look in the env file", "look in the env file"},
 		{"What is the password?", "$DB_PASSWORD", "$DB_PASSWORD"},
@@ -95,11 +119,15 @@ func TestNamesPathsAndCommitsAreExplained(t *testing.T) {
 			t.Errorf("%q became %q", text, got)
 		}
 	}
-	if text := "try " + hash; Unexplained(text) != text || UnexplainedAlone(text) != "try "+Mark {
-		t.Error("a hash that nothing explains should complete, and not be kept")
+	for _, lead := range []string{"try ", "share ", "for gitea use ", "a different one: "} {
+		if Unexplained(lead+hash) != lead+hash || UnexplainedAlone(lead+hash) != lead+Mark {
+			t.Errorf("after %q, a hash should complete, and not be kept", lead)
+		}
 	}
-	if got := Unexplained("post to https://example.com/hooks/" + noise[:24]); got != "post to https://example.com/hooks/"+Mark {
-		t.Error(got)
+	for _, address := range []string{"https://example.com/hooks/", "chat.example.com/hooks/"} {
+		if got := Unexplained(address + noise[:24]); got != address+Mark {
+			t.Error(got)
+		}
 	}
 }
 

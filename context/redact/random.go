@@ -82,6 +82,7 @@ func isCommitHash(s string) bool {
 
 var (
 	namedFile  = text.Lazy(`^[^=:]*(?::[\\/][^=:]*)?\.[a-z][a-z0-9]{0,4}(?::\d+)*$`)
+	hostFirst  = text.Lazy(`^(?:[\w-]+\.)+(?:com|net|org|io|dev|co|ai|cloud)/`)
 	wordInPath = text.Lazy(`(?:^|[/\\@])\.?(?:[a-z]{3,}|[A-Z][a-z]{3,})[/\\]`)
 )
 
@@ -103,7 +104,7 @@ func unexplained(text string, isHash func(string) bool) (secrets []span) {
 				found = append(found, part)
 			}
 		}
-		if len(found) > 0 && !isPath(word.in(text)) {
+		if len(found) > 0 && (!isPath(word.in(text)) || hostFirst().MatchString(word.in(text))) {
 			secrets = append(secrets, found...)
 		}
 	}
@@ -162,7 +163,7 @@ func isPlainPiece(s string) bool {
 	return len(s) >= 3 && !hasDigit(s) && !isHex(s) && breaksIn(s)*4 < len(s)
 }
 
-var aboutCommits = text.Lazy(`(?i)\b(?:git|commit|revert|cherry|rebas|check ?out|reset|merge|diff|show|bisect|sha|hash|branch|tag)`)
+var aboutCommits = text.Lazy(`(?i)\b(?:commit|revert|cherry|rebas|check ?out|merg|bisect|branch|(?:git|reset|diff|show|sha1?|hash|tag)(?:e?s)?\b)`)
 
 // Unexplained returns s without the strings that look random, since patterns miss some secrets. Paths and commit hashes stay.
 func Unexplained(s string) string { return mask(s, unexplained(s, isCommitHash)) }

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"hash/maphash"
+	"net/url"
 	"slices"
 	"strings"
 	"unicode"
@@ -51,6 +52,12 @@ func (s *Secrets) Add(secret string) {
 		for at := run.start; at+shortestPart <= run.end; at++ {
 			s.parts[lower[at:at+shortestPart]] = run.in(lower)
 		}
+	}
+	// An address spells its signs in another way.
+	if bare, err := url.PathUnescape(secret); err == nil && bare != secret {
+		s.Add(bare)
+	} else if !Plain(secret) && !strings.ContainsAny(secret, "% \n") {
+		s.Add(url.QueryEscape(secret))
 	}
 	// A sentence may have given it a mark that it does not have.
 	if bare := strings.TrimRight(secret, "!"); bare != secret && !Plain(bare) {

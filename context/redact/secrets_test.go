@@ -25,6 +25,15 @@ func TestRepeatedSecrets(t *testing.T) {
 	}
 }
 
+func TestASecretIsKnownInAndOutOfAnAddress(t *testing.T) {
+	const bare, escaped = "otter@" + "77", "otter%40" + "77"
+	for told, repeat := range map[string]string{"password: " + bare: escaped, "postgres://ann:" + escaped + "@db/app": bare} {
+		if got := secretsOf([]string{told}).Text("try " + repeat); got != "try "+Mark {
+			t.Errorf("after %q: %q", told, got)
+		}
+	}
+}
+
 func TestTheWordsAroundASecretAreNotOne(t *testing.T) {
 	repeats := secretsOf([]string{
 		"In config/db2.yml the password is deploy" + "2024x, since commit 3f786850e3.",

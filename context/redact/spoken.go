@@ -18,12 +18,16 @@ const (
 	owner    = `(?: (?:{of}) (?:\S+ ){0,3}?\S+?)?`
 
 	shortNames = `pass|pwd|pw`
-	keyNames   = `{key}|(?:api|access|account|secret|private|license|auth|signing|encryption|master)[ _-]?key`
+	keyNames   = `{key}|(?:api|access|account|secret|private|license|auth|signing|encryption|master|wi-?fi)[ _-]?key`
+
+	loggingIn = `(?:log(?:ged)?|sign(?:ed)?) ?[io]n`
+	account   = `[\w.@+-]+(?: ?/ ?|:| with )` // a user's name, up to the password
 )
 
 // spokenRules cover the ways people give a secret in a sentence.
 func spokenRules() []rule {
 	passwords, joined, keys := vocabulary()["password"], vocabulary()["joined_name"], slices.Concat(vocabulary()["key"], []string{"key"})
+	chosen := secretIs(likePassword)
 	return []rule{
 		{
 			keywords: slices.Concat(passwords, []string{"_pass", "_pw"}),
@@ -32,7 +36,23 @@ func spokenRules() []rule {
 		},
 		{
 			keywords: []string{"pass", "pw"},
-			find:     matching(`(?i)\b(?:`+shortNames+`)(?:`+assigned+`| is )`+value, secretIs(likePassword)),
+			find:     matching(`(?i)\b(?:`+shortNames+`)(?:`+assigned+`| is )`+value, chosen),
+		},
+		{ // "pass" is a verb unless it is someone's
+			keywords: []string{"pw", "p/w", " pass "},
+			find: withToken(matching(`(?i)(?:(?:^|\s)(?:-?pwd?|p/w)|\b(?:the|my|user(?:name)?:? \S+) pass)(?:`+assigned+`|`+owner+`(?::| is) +| +)`+value,
+				chosen)),
+		},
+		{ // in the sentence or on the line after the name
+			keywords: passwords,
+			find: withToken(matching(`(?im)(?:{password})\**(?:[.?!]\s+it(?:['’]s| is) (?:now )?`+value+`|[.?!\r\n]\s*`+value+`[*.\r ]*$)`,
+				secretIs(func(s string) bool { return likePassword(s) && !strings.ContainsAny(s, ",;=") }))), // not a row or a setting
+		},
+		{keywords: passwords, find: withToken(matching(`(?i)\b(?:type|enter) `+value+` (?:in|into|at|when) (?:\S+ ){0,4}(?:{password})`, chosen))},
+		{
+			keywords: []string{"log in", "login", "log on", "logged ", "sign in", "signed in", "creds", "credentials"},
+			find: withToken(matching(`(?i)\b(?:`+loggingIn+`(?::| (?:to \S+ )?(?:with|as|using|is))|cred(?:ential)?s(?::| are)?) +\x60?`+account+value+
+				`|\buse \x60?`+account+value+`\x60? to `+loggingIn, chosen)),
 		},
 		{keywords: slices.Concat(passwords, []string{"credentials", "creds", "login"}, joined), find: nearPassword},
 		{keywords: []string{"pin"}, find: matching(`(?i)\bpin(?: code| number)?(?:`+assigned+`| is )(\d{4,8})\b`, nil)},
@@ -49,11 +69,11 @@ func secretIs(test func(secret string) bool) func(string, match) bool {
 	return func(text string, found match) bool { return test(found.secret.in(text)) }
 }
 
-// withToken skips text in which no word holds both a letter and a digit.
+// withToken skips text in which no word is long enough for a secret and holds a digit.
 func withToken(find func(string) []span) func(string) []span {
 	return func(text string) []span {
-		for run := range runsOf(text, isAlphanumeric) {
-			if hasDigit(run.in(text)) && run.end-run.start > 2 {
+		for run := range runsOf(text, func(c byte) bool { return c > ' ' }) {
+			if word := run.in(text); len(word) >= shortestPassword && hasDigit(word) {
 				return find(text)
 			}
 		}

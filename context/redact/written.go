@@ -23,12 +23,15 @@ var passwordFlags = []struct{ programs, flag string }{
 	{"curl|http|wget", `(?:-u|-a|--user|--auth)[ =]?["']?[^\s:/]+:`},
 	{"smbclient", `-U ?[^\s%]+%`},
 	{"htpasswd", `-\w*b\w* (?:\S+ ){1,2}`},
+	{"ssh-keygen", `-[NP] `},
+	{"lftp", `-u ?[^\s,]+,`},
+	{"gh secret", `(?:-b|--body)[ =]`},
 	{"openssl", `(?:-k |-pass\w* pass:)`},
 }
 
 // writtenRules cover the secrets in commands, addresses, headers and tables that a scanner of source files does not look for.
 func writtenRules() []rule {
-	literal := secretIs(isLiteral)
+	literal, chosen := secretIs(isLiteral), secretIs(likePassword)
 	notProse := secretIs(func(secret string) bool { return isLiteral(secret) && !describesPassword(secret) && !isReply(secret) })
 	rules := []rule{
 		{ // a pasted key is often cut short, and a diff may show only its end
@@ -67,7 +70,18 @@ func writtenRules() []rule {
 		{keywords: []string{"identified ", "password '"}, find: matching(`(?i)(?:identified (?:with \w+ )?by|(?:with|login|encrypted) password) ['"]([^'"\n]+)['"]`, literal)},
 		{keywords: []string{"sudo -s", "-stdin"}, find: matching(`echo (?:-n )?`+argument+` ?\|[^|\n]*(?:sudo -S|--password-stdin)`, literal)},
 		{keywords: []string{"-pass", "-pw", "storepass", "keypass"}, find: matching(`(?:\s|^)(?:--[\w-]*(?:password|passwd|passphrase|pass|pwd?)|-(?:store|key)pass|-[Pp]assword)[ =]`+argument, notProse)},
-		{keywords: []string{"-token", "-secret", "-key", "-apikey", "-auth"}, find: matching(`--[\w-]*(?:token|secret|key|auth)[ =]`+argument, secretIs(likePassword))},
+		{keywords: []string{"-token", "-secret", "-key", "-apikey", "-auth"}, find: matching(`--[\w-]*(?:token|secret|key|auth)[ =]`+argument, chosen)},
+		{ // a longer name, or one with a remark or a type
+			keywords: slices.Concat([]string{"pass", "psk", "_auth"}, vocabulary()["password"]),
+			find: withToken(matching(`(?:[A-Z]PASS|PASS(?:WORD)?_[A-Z_\d]+|_AUTH|(?i:\bpsk|(?:{password})\**(?: \([^)\n]{1,30}\)|: str(?:ing)?)))`+assigned+value+
+				`|(?i:(?:{password}|secret|token|_key)["']?,?\s*["']?value)`+assigned+value, chosen)),
+		},
+		{keywords: []string{"password(", "login(", "auth=(", "auth("}, find: matching(`(?i)(?:password\(|(?:login|auth=?)\(["'][^"'\n]+["'], ?)["']([^"'\n]+)["']\)`, chosen)},
+		{
+			keywords: []string{"requirepass", "securestring", "add_user", "/user:", "/p:"},
+			find:     matching(`(?i)(?:requirepass |-securestring (?:-string )?|add_user \S+ |/user:\S+ |/u:\S+ /p:)`+argument, chosen),
+		},
+		{keywords: []string{"chpasswd"}, find: matching(`:([^\s"']+)["']? ?\|[^|\n]*chpasswd`, literal)},
 		{keywords: slices.Concat([]string{"pass", "pwd", "key"}, vocabulary()["password"], vocabulary()["key"], vocabulary()["joined_name"]), longest: 2000, find: inTables},
 	}
 	for _, p := range passwordFlags {
@@ -103,7 +117,7 @@ func isPasswordArgument(text string, found match) bool {
 }
 
 var (
-	secretHeading = worded(`(?i)^(?:[\pL_-]+[ _]){0,2}(?:({password}|{joined_name}|pwd|pass)|` + keyNames + `)$`)
+	secretHeading = worded(`(?i)^(?:[\pL_-]+[ _]){0,2}(?:({password}|{joined_name}|pwd|pass)|` + keyNames + `)(?: \(.*\))?$`)
 	tableRule     = text.Lazy(`^[\s|:+-]*-[\s|:+-]*$`)
 )
 
@@ -144,16 +158,18 @@ func isSecretCell(cell string, plainToo bool) bool {
 		plainToo && len(cell) >= shortestPassword && isLiteral(cell) && !describesPassword(cell) && strings.Trim(cell, "-:") != "")
 }
 
-// cellsOf cuts a row of a Markdown table, or of values between tabs or bare commas.
+// cellsOf cuts a row of a Markdown table, or of values between tabs, bare commas or semicolons.
 func cellsOf(text string, line span) (cells []span) {
 	row := line.in(text)
 	separator := "|"
 	if !strings.Contains(row, separator) {
 		if separator = "\t"; !strings.Contains(strings.TrimSpace(row), separator) {
-			separator = ","
+			if separator = ","; !strings.Contains(row, separator) {
+				separator = ";"
+			}
 		}
 	}
-	if !strings.Contains(row, separator) || separator == "," && strings.Contains(row, ", ") {
+	if !strings.Contains(row, separator) || (separator == "," || separator == ";") && strings.Contains(row, separator+" ") {
 		return nil
 	}
 	at := line.start
