@@ -46,6 +46,7 @@ type Conversation struct {
 	ID    string
 	Host  string // the chat tool, such as "claude-code"; empty when unknown
 	Root  string // the project's folder; empty when unknown
+	Dir   string // the folder of the project in which it was held, if that is known
 	Turns []Turn
 	Busy  bool // a reply is still coming
 }

@@ -96,6 +96,16 @@ func (p Project) Above() []string {
 	return slices.DeleteFunc(Project{p.ID, p.ID}.Lineage(), func(folder string) bool { return folder == p.ID })
 }
 
+// Tops returns the folders that dir's project is known by, or can have been: a repository may have been made around dir since.
+func Tops(dir string) []string {
+	p := Of(dir)
+	tops, root := append(p.Above(), p.ID), Real(p.Root)
+	for folder := Real(dir); folder != root && Inside(root, folder); folder = filepath.Dir(folder) {
+		tops = append(tops, folder)
+	}
+	return tops
+}
+
 // Is reports whether p and other are one project.
 func (p Project) Is(other Project) bool { return sameFolder(p.ID, other.ID) }
 

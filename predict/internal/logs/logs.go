@@ -34,7 +34,7 @@ func Read(ctx context.Context, path string, r io.Reader, markers transcript.Mark
 			root = project.Of(origin.Root).ID
 		}
 		last = origin
-		c := chat.Conversation{ID: cmp.Or(turn.Conversation, path), Host: origin.Host, Root: root}
+		c := chat.Conversation{ID: cmp.Or(turn.Conversation, path), Host: origin.Host, Root: root, Dir: origin.Root}
 		if held != nil {
 			if err := held(); err != nil {
 				return err

@@ -42,11 +42,14 @@ type Quote struct {
 
 // NewQuote returns the quote of a text.
 func NewQuote(text string) Quote {
-	const mostWords = 64
+	const mostWords = 128
 	masked := redact.UnexplainedAlone(redact.Text(text))
 	forms := []string{text, redact.Text(text), masked}
 	// A secret that only its conversation gave away could be any word that is not an ordinary one.
 	words := strings.Fields(masked)
+	for _, word := range slices.Clone(words) { // or a part of one, in an address that is quoted without its start
+		words = append(words, strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune(":@=/", r) })...)
+	}
 	for _, word := range words[:min(len(words), mostWords)] {
 		if word = strings.Trim(word, "\"'`*().,;:?"); !redact.Plain(word) {
 			forms = append(forms, strings.ReplaceAll(masked, word, Mark))

@@ -54,6 +54,9 @@ func (s *Store) SaveDigests(shared privacy.Shared, n int) {
 		turns := shared.Turns()
 		t := threadOf(shared, lastPromptsStart(turns, min(n+1, digest.Kept)), len(turns), noCue) // the one before has gained a sequel
 		exchanges := t.lastExchanges(n)
+		for i := range exchanges {
+			exchanges[i].body = s.queue.withoutSecrets(t.ID, exchanges[i].body)
+		}
 		c.write = func(w *writer) error {
 			for _, e := range t.recentPrompts {
 				if e == nil {

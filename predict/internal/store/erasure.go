@@ -103,7 +103,7 @@ func (w *writer) admit(sent Sent, previous int64) (bool, error) {
 	if swept, err := w.sweptAway(sent, previous); swept || err != nil {
 		return false, err
 	}
-	if !sent.key.Live && (sent.telling || !sent.key.First) {
+	if (!sent.key.Live || sent.batched) && (sent.telling || !sent.key.First) {
 		if copied, err := w.copiesForgotten(sent.key); copied || err != nil {
 			return false, err
 		}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -29,6 +30,7 @@ func TestForgetFindsAPromptHoweverItIsQuoted(t *testing.T) {
 		{[]string{"my password is " + secret + " for now"}, "password is " + secret, 1},
 		{[]string{"password: " + secret, "Ok.", "now try " + secret + " there"}, "try " + secret, 1},
 		{[]string{"the password is marzipan.", "Ok.", "log in with marzipan today"}, "log in with marzipan today", 1},
+		{[]string{"use postgres://ann:" + secret + "@db/app"}, "ann:" + secret + "@db", 1},
 		{[]string{"password: " + secret}, "password: reset", 0},
 		{[]string{"password: " + secret}, "q7Zr2LmX9vKd", 0},
 		{[]string{"resume"}, "résumé", 0},
@@ -121,6 +123,51 @@ func TestASecretLeavesWhatWasStoredBeforeItWasKnown(t *testing.T) {
 		if got != "bake marzipan with *, try *, and *" || onDisk(t, dir, secret) {
 			t.Errorf("%s: %s; on disk: %v", name, got, onDisk(t, dir, secret))
 		}
+	}
+}
+
+func TestASecretStaysOutOfWhatAnotherChatWritesLater(t *testing.T) {
+	const secret = "otter" + "77x"
+	dir := t.TempDir()
+	s, other := open(t, Options{Dir: dir}), talk("b", "deploy with "+secret, "Done.")
+	follow(s, talk("b", "deploy with "+secret), today)
+	s.Purge(share(talk("a", "the password is "+secret)))
+	s.SaveDigests(share(other), 1)
+	s.PutNote(Place{Kind: "summary", Conversation: "b"}, share(other).Note("used "+secret), 1)
+	history := must(s.History(t.Context(), Selection{}))(t)
+	if got := history[0].Digest.Goal; got != "deploy with "+privacy.Mark || onDisk(t, dir, secret) || !onDisk(t, dir, "used "+privacy.Mark) {
+		t.Errorf("the goal is %q; on disk: %v", got, onDisk(t, dir, secret))
+	}
+}
+
+func TestAForgottenProjectIsNotCaughtUpOnUnderAnotherTop(t *testing.T) {
+	for _, test := range []struct {
+		forgotten, repository, root string
+		want                        int
+	}{
+		{"code", "", "code/app", 0}, {"code/app", "code", "code", 0}, {"code", "code/app", "code/app", 1}, {"other", "", "code/app", 1},
+	} {
+		top := gittest.Folder(t, map[string]string{"code/app/a": "", "other/a": ""})
+		s, c := inMemory(t), at(today, time.Second, talk("a", "ship it"))
+		must(s.Forget(t.Context(), Selection{Project: filepath.Join(top, test.forgotten)}))(t)
+		if test.repository != "" {
+			gittest.Git(t, filepath.Join(top, test.repository), "init")
+		}
+		c.Root, c.Dir = filepath.Join(top, test.root), filepath.Join(top, "code", "app")
+		if got := readLog(t, s, c, true, false); got.New != test.want {
+			t.Errorf("%+v: %+v", test, got)
+		}
+	}
+}
+
+func TestAForkThatAClientTellsOfBringsNothingBack(t *testing.T) {
+	s, turns := inMemory(t), []string{"pack", "Packed.", "visit Zanzibar", "Booked."}
+	follow(s, talk("a", turns...), today)
+	must(s.Forget(t.Context(), Selection{Text: "zanzibar"}))(t)
+	fork := share(talk("fork", turns...))
+	s.Add(Live(fork, 0, len(turns)-1, cue, time.Now().Add(time.Second))...)
+	if left := must(s.Unforgotten(t.Context(), fork, 8))(t); slices.Contains(texts(t, s), turns[2]) || !slices.Equal(contents(left.Rest()), turns[:2]) {
+		t.Errorf("stored %q, and a model may be told %v", texts(t, s), left.Rest())
 	}
 }
 

@@ -46,23 +46,24 @@ func (s *Store) PutNote(place Place, note privacy.Note, keep int) {
 	if note.JSON() == nil {
 		return
 	}
-	now := time.Now()
-	s.enqueue(func(w *writer) error {
+	now, value := time.Now(), note.JSON()
+	prepare := func(*change) { value = s.queue.withoutSecrets(place.Conversation, value) }
+	s.push(change{prepare: prepare, write: func(w *writer) error {
 		address := w.vault.address(place)
 		// What was made before a forget may say the forgotten in other words.
 		if forgot, err := w.swept(anything); err != nil || note.MadeBefore(forgot) {
 			return err
 		}
-		if w.holdsErased(place.Project, note.JSON()) {
+		if w.holdsErased(place.Project, value) {
 			return w.exec("DELETE FROM notes"+atPlace, address...)
 		}
-		body, _ := json.Marshal(storedNote{Project: place.Project, Conversation: place.Conversation, Value: note.JSON()}) // valid JSON stays valid
+		body, _ := json.Marshal(storedNote{Project: place.Project, Conversation: place.Conversation, Value: value}) // valid JSON stays valid
 		if err := w.exec("REPLACE INTO notes VALUES (NULL, ?, ?, ?, ?, ?, ?)", append(address, now.UnixMilli(), w.vault.seal(body))...); err != nil {
 			return err
 		}
 		return w.exec("DELETE FROM notes WHERE id IN (SELECT id FROM notes WHERE kind = ? AND project = ? ORDER BY id DESC LIMIT -1 OFFSET ?)",
 			address[0], address[1], keep)
-	})
+	}})
 }
 
 // DeleteNote removes the note at place, if there is one.

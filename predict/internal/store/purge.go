@@ -17,9 +17,18 @@ func (s *Store) Purge(shared privacy.Shared) {
 			return known
 		})
 		if !purge.Empty() {
+			s.queue.secrets.Add(id, shared.Pass, nil)
 			c.purge, c.write = purge, func(w *writer) error { return w.purge(purge, nil) }
 		}
 	}})
+}
+
+// withoutSecrets returns a JSON document without the secrets that this process has removed from the store. It is for a change's prepare.
+func (q *queue) withoutSecrets(conversation string, document []byte) []byte {
+	if q.secrets.Empty() {
+		return document
+	}
+	return privacy.MapStrings(document, func(text string) string { return q.secrets.From(conversation, text) })
 }
 
 // purge rewrites every text that holds one of the secrets, or that also changes.

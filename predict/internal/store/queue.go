@@ -25,8 +25,11 @@ type change struct {
 }
 
 type queue struct {
-	wake   chan struct{}
-	purged map[hash]bool // the secrets that a change has been made for; only its goroutine uses this
+	wake chan struct{}
+
+	// Only its goroutine uses these.
+	purged  map[hash]bool // the secrets that a change has been made for
+	secrets privacy.Purge // the same, for what is made later from a conversation that does not know them
 
 	mu      sync.Mutex
 	waiting []change

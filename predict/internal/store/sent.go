@@ -26,6 +26,8 @@ type Sent struct {
 	plain   Key       // its Slot and Moment with no secret removed, which is how it was known before a rule for that secret came
 	stated  time.Time // when its turn says that it was sent, if that is to be believed
 	telling bool      // its reply is too long to be given twice by chance
+	batched bool      // a client told of it together with others, as it does of a fork
+	dir     string    // see [chat.Conversation]
 	asked   bool      // the person asked for it to be imported
 }
 
@@ -91,7 +93,7 @@ func Live(shared privacy.Shared, from, to int, cue Cue, at time.Time) []Sent {
 		if p.key.Moment == 0 || at.Sub(p.stated) > longestDelay {
 			p.stated = at
 		}
-		p.key.Live, p.about.Time = true, at
+		p.key.Live, p.about.Time, p.batched = true, at, len(prompts) > 1
 	}
 	return prompts
 }

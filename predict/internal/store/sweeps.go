@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"predict-lsp/context/chat"
+	"predict-lsp/internal/project"
 	"predict-lsp/predict/internal/privacy"
 )
 
@@ -46,25 +47,38 @@ func (w *writer) swept(scopes ...hash) (last time.Time, err error) {
 // sweptAway reports whether a prompt that is new to the store was sent before its project, or everything, was forgotten.
 // Someone who asks for an import wants old conversations, but not the rest of one that they had forgotten.
 func (w *writer) sweptAway(sent Sent, previous int64) (bool, error) {
-	scopes := []hash{everything, projectScope(sent.about.Project)}
-	if sent.asked {
-		if previous != 0 || sent.key.Moment == 0 && !sent.key.Live {
-			return false, nil
-		}
-		scopes = []hash{conversationScope(sent.about.Conversation)}
+	if !sent.asked {
+		last, err := w.sweptAround(sent.about.Project, sent.dir)
+		return sent.before(last), err
 	}
-	last, err := w.swept(scopes...)
+	if previous != 0 || sent.key.Moment == 0 && !sent.key.Live {
+		return false, nil
+	}
+	last, err := w.swept(conversationScope(sent.about.Conversation))
 	return sent.before(last), err
 }
 
+// sweptAround returns when everything was last forgotten, or a project under any name that it had for someone working in dir.
+func (w *writer) sweptAround(root, dir string) (time.Time, error) {
+	if last, err := w.swept(anything); last.IsZero() { // which spares a look at the disk
+		return last, err
+	}
+	scopes := []hash{everything, projectScope(root)}
+	for _, top := range project.Tops(cmp.Or(dir, root)) {
+		scopes = append(scopes, projectScope(top))
+	}
+	return w.swept(scopes...)
+}
+
 // copiesForgotten reports whether a forgotten exchange had the same words in the same place. A fork keeps those, and nothing else.
+// A live prompt is told of before its reply, so any reply fits it.
 func (w *writer) copiesForgotten(k Key) (bool, error) {
-	exchange := Key{Script: k.Script, Answer: k.Answer}
+	exchange := Key{Script: k.Script, Answer: k.Answer, Live: k.Live && k.Answer == 0}
 	if copied, asked := w.copies[exchange]; asked { // the query reads every repeat of the exchange
 		return copied, nil
 	}
-	found, err := number(w, "SELECT 1 FROM sightings WHERE script = ? AND answer IN (0, ?) AND prompt NOT IN (SELECT id FROM prompts) LIMIT 1",
-		w.vault.blind(k.Script), w.vault.blind(k.Answer))
+	found, err := number(w, "SELECT 1 FROM sightings WHERE script = ? AND (answer IN (0, ?) OR ?) AND prompt NOT IN (SELECT id FROM prompts) LIMIT 1",
+		w.vault.blind(k.Script), w.vault.blind(k.Answer), exchange.Live)
 	if err != nil {
 		return false, err
 	}
@@ -141,7 +155,7 @@ func (w *writer) fateOf(sent Sent) (gone bool, learnt time.Time, err error) {
 
 // sweptSince returns when a conversation was forgotten whole: it had something in the store then, or was open.
 func (w *writer) sweptSince(c chat.Conversation, opened time.Time) (time.Time, error) {
-	around, err := w.swept(everything, projectScope(c.Root))
+	around, err := w.sweptAround(c.Root, c.Dir)
 	if err != nil || around.After(opened) {
 		return around, err
 	}

@@ -122,7 +122,7 @@ func (t *thread) takePrompt(turn chat.Turn, withheld bool) {
 	if typed != "" && !withheld {
 		identity = privacy.Masked(typed)
 		p = &Sent{
-			text: t.pass.Prompt(typed), key: placed(identity), stated: turn.Time,
+			text: t.pass.Prompt(typed), key: placed(identity), stated: turn.Time, dir: t.Dir,
 			about: candidate.Prompt{Cue: t.cue(t.recent), Project: t.Root, Host: t.Host, Conversation: t.ID, Time: t.clock},
 		}
 		if identity != typed {
