@@ -16,6 +16,7 @@ type BoxOptions struct {
 	Busy      bool  // a reply is coming
 	Incognito *bool // of the conversation, until the client says otherwise; nil says nothing
 	Root      string
+	Origin    string // the folder that the conversation's log names, if it was read from one
 	Host      string
 	Commands  []string // the /commands, @participants and $skills that exist
 }

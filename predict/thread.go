@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -16,6 +17,7 @@ import (
 type thread struct {
 	chat.Conversation
 	privacy  *privacy.Thread
+	origin   string    // the folder that its log names
 	barred   bool      // its log is of another project, which is off or incognito
 	sentAt   time.Time // when its last prompt was seen to be sent
 	unsummed int       // prompts sent since a reply was last seen to end
@@ -34,13 +36,14 @@ func (b *Box) advance(next chat.Conversation, sent []int) {
 	if b.thread != nil && b.thread.ID != next.ID {
 		b.leaveConversation()
 	}
+	origin := cmp.Or(next.Root, b.options.Origin)
 	barred := next.Root != "" && next.Root != b.place.id && privacy.Bars(next.Root)
-	if next.Root = b.place.id; !b.place.settings.Grounding {
+	if next.Root, next.Dir = b.place.id, b.place.home; !b.place.settings.Grounding {
 		next.Turns = withoutFiles(next.Turns)
 	}
 	key := scene.Key(next.ID, next.Turns)
 	if b.thread == nil {
-		b.thread = &thread{Conversation: next, barred: barred, privacy: e.memory.Gate.Follow(next.ID, ways[b.document.kind], b.path), reader: e.memory.Reader()}
+		b.thread = &thread{Conversation: next, origin: origin, barred: barred, privacy: e.memory.Gate.Follow(next.ID, ways[b.document.kind], b.path), reader: e.memory.Reader()}
 		b.begin(b.scene(key, nil))
 		return
 	}
@@ -79,7 +82,8 @@ func (b *Box) advance(next chat.Conversation, sent []int) {
 func (b *Box) scene(key string, sent []int) *scene.Scene {
 	th := b.thread
 	shared := th.privacy.See(privacy.Sight{
-		Conversation: th.Conversation, Tree: b.place.root, Sent: sent, Private: b.place.settings.Private() || b.place.barred || th.barred, Incognito: b.options.Incognito,
+		Conversation: th.Conversation, Tree: b.place.root, Origin: th.origin, Sent: sent,
+		Private: b.place.settings.Private() || b.place.barred || th.barred, Incognito: b.options.Incognito,
 	})
 	return scene.New(scene.Given{
 		Conversation: th.Conversation, Key: key, Shared: shared, Tree: b.place.root, Reopens: b.log != nil,
@@ -93,7 +97,7 @@ func (b *Box) restart() {
 	b.lasting, b.endLasting = context.WithCancel(b.engine.ctx)
 	if th := b.thread; th != nil {
 		th.turn.end()
-		th.Root = b.place.id
+		th.Root, th.Dir = b.place.id, b.place.home
 		b.begin(b.scene(th.turn.Scene.Key, nil))
 	}
 }

@@ -3,8 +3,10 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"predict-lsp/internal/git/gittest"
 	"predict-lsp/internal/lsptest"
@@ -48,6 +50,42 @@ func TestImportLeavesOutAnIncognitoProjectFromAnywhere(t *testing.T) {
 	for _, args := range [][]string{{"predict", log}, {"predict", inside}, {"eval", "--yes", log, inside}} {
 		if _, _, _ = invoke(t, "", args...); len(model.Requests()) > 0 {
 			t.Fatalf("%s sent %s", args, model.Requests()[0].Text())
+		}
+	}
+}
+
+func TestALogOfAPrivateTimeIsNotSentFromAnywhere(t *testing.T) {
+	home, root := lsptest.Home(t), gittest.Folder(t, nil)
+	t.Chdir(root)
+	succeed(t, []string{"config", "set", "--project", "incognito", "true"})
+	minute := time.Now().UTC().Format("2006-01-02T15:04:00Z") // stands for any time within it
+	succeed(t, []string{"config", "set", "--project", "incognito", "false"})
+	t.Chdir(home)
+	model := lsptest.Model(t)
+	for folder, sent := range map[string]bool{root: false, filepath.Join(home, "removed-worktree"): false, gittest.Folder(t, nil): true} {
+		content := regexp.MustCompile(`2026-[^"]+`).ReplaceAllString(claudeLog(folder, "a", "plan the party", "book the band"), minute)
+		log := saveFile(t, filepath.Join(home, "a.jsonl"), content)
+		for _, args := range [][]string{{"predict", log}, {"eval", "--yes", log}} {
+			before := len(model.Requests())
+			if _, _, _ = invoke(t, "", args...); len(model.Requests()) > before != sent {
+				t.Errorf("%s of a log in %s: sent should be %v", args[0], folder, sent)
+			}
+		}
+	}
+}
+
+func TestEvalLeavesOutAChatThatWasMadeIncognito(t *testing.T) {
+	home := lsptest.Home(t)
+	c := lsptest.Start(t, home)
+	d := c.Box("a")
+	d.Converse("a", nil, lsptest.Object{"incognito": true})
+	d.Status()
+	c.Stop()
+	model := lsptest.Model(t)
+	for id, sent := range map[string]bool{"a": false, "b": true} {
+		before, log := len(model.Requests()), saveFile(t, filepath.Join(home, "log.jsonl"), claudeLog(home, id, "plan the party", "book the band"))
+		if _, _, _ = invoke(t, "", "eval", "--yes", log); len(model.Requests()) > before != sent {
+			t.Errorf("chat %s: sent should be %v", id, sent)
 		}
 	}
 }

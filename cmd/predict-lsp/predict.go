@@ -68,7 +68,7 @@ func runPredict(cmd *cobra.Command, name string, flags predictFlags) error {
 	defer engine.Close()
 	path, _ := filepath.Abs(name) // Getwd has just worked
 	box := engine.Open(path, path)
-	options := predict.BoxOptions{Busy: read.Busy, Host: read.Host, Root: workspace}
+	options := predict.BoxOptions{Busy: read.Busy, Host: read.Host, Root: workspace, Origin: read.Root}
 	if own, _ := settings.Load(read.Root, nil); read.Root != "" && own.Private() { // the log is of another project
 		options.Incognito = new(true)
 	}

@@ -149,7 +149,9 @@ func (r *Replay) withhold(ctx context.Context, all []*conversation) error {
 	return store.Use(ctx, r.options.Settings, true, func(s *store.Store) error {
 		for _, c := range all {
 			gate.NoteSettings(c.Root)
-			left, err := s.Unforgotten(ctx, gate.Past(c.Conversation), len(c.Turns))
+			logged := c.Conversation
+			logged.ID = c.name
+			left, err := s.Unforgotten(ctx, gate.Past(logged), len(c.Turns))
 			if err != nil {
 				return err
 			}

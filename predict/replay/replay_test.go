@@ -165,7 +165,7 @@ func TestWhatIsScored(t *testing.T) {
 
 func TestUndatedChatsKeepTheirOrder(t *testing.T) {
 	undated := func(saved time.Time, prompt string) *conversation {
-		return &conversation{chat.Conversation{Turns: lsptest.Turns(prompt)}, saved}
+		return &conversation{Conversation: chat.Conversation{Turns: lsptest.Turns(prompt)}, saved: saved}
 	}
 	var got []string
 	for _, s := range inTimeOrder([]*conversation{

@@ -16,6 +16,7 @@ import (
 // A conversation is one chat of one file.
 type conversation struct {
 	chat.Conversation
+	name  string    // its id in the log, by which the gate and the store know it
 	saved time.Time // when its file was last written
 }
 
@@ -44,7 +45,7 @@ func readConversations(ctx context.Context, file logs.File, stdin io.Reader, mar
 	err = logs.Read(ctx, file.Path, input, markers, func(of chat.Conversation, _ bool, turn chat.Turn) error {
 		c := byID[of.ID]
 		if c == nil {
-			c = &conversation{of, file.Modified}
+			c = &conversation{of, of.ID, file.Modified}
 			c.ID = file.Path + "#" + of.ID // two files may use one name for different chats
 			byID[of.ID], found = c, append(found, c)
 		}

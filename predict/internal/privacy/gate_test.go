@@ -73,6 +73,18 @@ func TestTheSameWordsSentInTheOpenAreShared(t *testing.T) {
 	wantRest(t, "another chat", other.See(Sight{Conversation: talk("b", "yes", "Done."), Sent: []int{0}}), "yes", "Done.")
 }
 
+func TestAPrivatePromptThatIsEditedInADocumentStaysPrivate(t *testing.T) {
+	for prompt, want := range map[string][]string{"plan the big party for Ann": nil, "fix the tests for me": {"fix the tests for me", "Done."}} {
+		start, before := freshHome(t), talk("doc", "plan the party for Ann", "Planned.")
+		start().Follow("doc", ChatDocument, "chat.md").See(Sight{Conversation: before, Private: true})
+		thread, after := start().Follow("doc", ChatDocument, "chat.md"), talk("doc", prompt, "Done.")
+		thread.See(Sight{Conversation: before})
+		thread.See(Sight{Conversation: talk("doc")})
+		wantRest(t, prompt, thread.See(Sight{Conversation: after, Sent: []int{0}}), want...)
+		wantRest(t, "its reload", start().Past(after), want...)
+	}
+}
+
 func TestAChatStaysIncognitoUntilItIsLeft(t *testing.T) {
 	start := freshHome(t)
 	c := talk("a", "plan the party for Ann", "I planned it.")
@@ -120,6 +132,24 @@ func TestUnseenTurnsAreWithheldByTheirTime(t *testing.T) {
 		if withheldAt(later, root, before) || withheldAt(later, root, after) || withheldAt(later, other, during) {
 			t.Errorf("%s: a turn of another time or project is withheld", name)
 		}
+	}
+}
+
+func TestAPrivateTimeOutlastsItsProjectsShape(t *testing.T) {
+	top := gittest.Folder(t, map[string]string{"app/a": "", "other/a": ""})
+	g, app := freshHome(t)(), filepath.Join(top, "app")
+	g.NoteEditor([]string{app}, true)
+	during := moment()
+	g.NoteEditor(nil, false)
+	gittest.Git(t, top, "init")
+	for dir, want := range map[string]bool{app: true, filepath.Join(top, "other"): false} {
+		log := g.Read(chat.Conversation{ID: "log", Root: top, Dir: dir}, "", time.Time{})
+		if got := log.Withholds(top, chat.Turn{Role: chat.User, Content: "go", Time: during}); got != want {
+			t.Errorf("after git init in a parent, a turn in %s: withheld is %v", dir, got)
+		}
+	}
+	if worktree := filepath.Join(t.TempDir(), "removed"); !withheldAt(g, worktree, during) || withheldAt(g, worktree, moment()) {
+		t.Error("a turn in a folder that is gone should be withheld for that time, and no other")
 	}
 }
 

@@ -15,6 +15,7 @@ type Log struct {
 	Pass     // knows the secrets of the turns so far
 	gate     *Gate
 	root     string
+	dir      string
 	barred   bool // that project is private
 	spans    []span
 	secrets  redact.Secrets
@@ -29,7 +30,7 @@ type Log struct {
 // Read starts on a conversation, which comes without its turns, from the transcript at path, last written at some time.
 // It is private if its project is, or the one that the transcript lies in.
 func (g *Gate) Read(c chat.Conversation, path string, written time.Time) *Log {
-	log := &Log{gate: g, written: written, current: exchange{conversation: c.ID}}
+	log := &Log{gate: g, dir: c.Dir, written: written, current: exchange{conversation: c.ID}}
 	if log.enter(c.Root); !log.barred && (!filepath.IsAbs(path) || !Bars(filepath.Dir(path))) {
 		log.Pass = g.pass(c.Root, Secrets{func() *redact.Secrets { return &log.secrets }}, func() []string { return log.pastes })
 	}
@@ -42,9 +43,9 @@ func (log *Log) enter(root string) {
 		root = ""
 	}
 	log.gate.NoteSettings(root)
-	id, incognito, projects := log.current.conversation, false, projectsAround(root)
+	id, incognito, projects, gone := log.current.conversation, false, projectsAt(root, log.dir), isGone(root)
 	known := log.gate.use(func(l *ledger) {
-		log.spans = l.spansOver(id, projects)
+		log.spans = l.spansOver(id, projects, gone)
 		_, incognito = l.running(byChat, l.conversationScope(id))
 	})
 	log.barred = !known || incognito || Bars(root)

@@ -22,7 +22,7 @@ type Shared struct {
 
 // Past shares a conversation that no box follows, in the project at its root.
 func (g *Gate) Past(c chat.Conversation) Shared {
-	return g.Follow(c.ID, InputBox, "").See(Sight{Conversation: c, Tree: c.Root})
+	return g.Follow(c.ID, InputBox, "").See(Sight{Conversation: c, Tree: c.Root, Origin: c.Root})
 }
 
 // Incognito reports whether the conversation itself was made so, whatever the settings say.

@@ -1,7 +1,11 @@
 package privacy
 
 import (
+	"errors"
+	"io/fs"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -66,14 +70,15 @@ func (l *ledger) set(c cause, scope hash, private bool, at time.Time) {
 	}
 }
 
-// spansOver returns the spans that bear on a conversation. One of no known project may have been in any editor.
-func (l *ledger) spansOver(id string, projects []string) (found []span) {
+// spansOver returns the spans that bear on a conversation. One of no known project may have been in any editor,
+// and one whose folder is gone may have been in a worktree of any project.
+func (l *ledger) spansOver(id string, projects []string, gone bool) (found []span) {
 	scopes := []hash{l.conversationScope(id), l.projectScope(everywhere)}
 	for _, folder := range projects {
 		scopes = append(scopes, l.projectScope(folder))
 	}
 	for key, until := range l.spans {
-		if slices.Contains(scopes, key.Scope) || len(projects) == 0 && key.Cause == byEditor {
+		if slices.Contains(scopes, key.Scope) || (len(projects) == 0 || gone) && key.Cause == byEditor || gone && key.Cause == bySettings {
 			found = append(found, span{key, until})
 		}
 	}
@@ -87,6 +92,23 @@ func projectsAround(root string) []string {
 	}
 	p := project.Of(root)
 	return append(p.Lineage(), p.ID)
+}
+
+// projectsAt is [projectsAround] for a conversation held in some folders, each of which may have been a project by itself at the time.
+func projectsAt(root string, dirs ...string) []string {
+	projects := projectsAround(root)
+	for _, dir := range dirs {
+		if dir != root && filepath.IsAbs(dir) {
+			projects = slices.Concat(projects, projectsAround(dir), project.Tops(dir))
+		}
+	}
+	return projects
+}
+
+// isGone reports whether nothing is left to say which project a folder belonged to.
+func isGone(root string) bool {
+	_, err := os.Stat(root)
+	return filepath.IsAbs(root) && errors.Is(err, fs.ErrNotExist)
 }
 
 // mayHold reports whether a turn that states this time can have been made in the span. Some tools keep only whole seconds or minutes.

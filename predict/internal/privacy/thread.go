@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -25,6 +26,7 @@ const (
 type Sight struct {
 	chat.Conversation
 	Tree      string // the working tree of its project, whose id is Root
+	Origin    string // the folder that its log names, which may be of another project
 	Sent      []int  // the turns that this person has just sent
 	Private   bool   // the settings say off or incognito
 	Incognito *bool  // what the client last said of this conversation; nil if nothing
@@ -39,10 +41,10 @@ type Thread struct {
 	since time.Time
 
 	seen      bool
-	turns     []chat.Turn  // at the last sight
-	told      *bool        // the client's word that was last acted on
-	unwatched bool         // it has been private since its turns last changed, and the client may have kept quiet
-	places    map[int]bool // the positions of its withheld exchanges
+	turns     []chat.Turn    // at the last sight
+	told      *bool          // the client's word that was last acted on
+	unwatched bool           // it has been private since its turns last changed, and the client may have kept quiet
+	places    map[int]string // the prompts of its withheld exchanges, by position
 }
 
 // Follow starts on the conversation with this id. file is the chat document's, if it has one.
@@ -53,7 +55,7 @@ func (g *Gate) Follow(id string, kind Kind, file string) *Thread {
 	if kind != ChatDocument {
 		file = ""
 	}
-	return &Thread{gate: g, kind: kind, file: file, id: id, since: time.Now(), places: map[int]bool{}}
+	return &Thread{gate: g, kind: kind, file: file, id: id, since: time.Now(), places: map[int]string{}}
 }
 
 // See records which of the conversation's turns are made in private, and returns what may be shared of it.
@@ -111,7 +113,7 @@ func isLong(e exchange) bool { return len(e.reply) >= 60 }
 // judge returns, for each turn, whether it is withheld.
 func (t *Thread) judge(l *ledger, s Sight, exchanges []exchange, private bool) []bool {
 	scope := l.conversationScope(t.id)
-	spans, unchanged := l.spansOver(t.id, projectsAround(s.Tree)), 0
+	spans, unchanged := l.spansOver(t.id, projectsAt(s.Tree, s.Dir, s.Origin), isGone(s.Origin)), 0
 	for unchanged < min(len(t.turns), len(s.Turns)) && t.turns[unchanged].Content == s.Turns[unchanged].Content {
 		unchanged++
 	}
@@ -123,13 +125,16 @@ func (t *Thread) judge(l *ledger, s Sight, exchanges []exchange, private bool) [
 	}
 	withheld := make([]bool, len(s.Turns))
 	for _, e := range exchanges {
-		sent, replaces := slices.Contains(s.Sent, e.from), t.kind == InputBox && e.from >= unchanged && t.places[e.position]
+		sent, prompt := slices.Contains(s.Sent, e.from), Typed(s.Turns[e.from].Content)
+		was, taken := t.places[e.position]
+		// A document may be emptied for another chat, so there a prompt must also resemble the one whose place it takes.
+		replaces := taken && e.from >= unchanged && (t.kind == InputBox || t.kind == ChatDocument && isEdit(was, prompt))
 		switch {
 		case wholly, private && e.to > unchanged && (sent || t.seen || !longAgo(e.time)), lingering && e.time.IsZero():
 			l.withhold(e, file...)
 		case replaces: // a retry or an edit
-			l.withhold(e)
-			maps.DeleteFunc(t.places, func(position int, _ bool) bool { return position > e.position })
+			l.withhold(e, file...)
+			maps.DeleteFunc(t.places, func(position int, _ string) bool { return position > e.position && t.kind == InputBox })
 		case sent && t.unwatched && e.time.IsZero() && e.from != s.Sent[len(s.Sent)-1]:
 			l.withhold(e, file...)
 		case sent && t.sentInTheOpen(l, s, e, spans) && (l.marked[scope] || l.withholds(e, spans)):
@@ -138,7 +143,7 @@ func (t *Thread) judge(l *ledger, s Sight, exchanges []exchange, private bool) [
 		if !l.withholds(e, spans) {
 			continue
 		}
-		if t.places[e.position] = true; e.to > unchanged && slices.ContainsFunc(spans, func(s span) bool { return s.mayHold(e.time) }) {
+		if t.places[e.position] = prompt; e.to > unchanged && slices.ContainsFunc(spans, func(s span) bool { return s.mayHold(e.time) }) {
 			l.withhold(e, file...) // a retry or a fork will have another time
 		}
 		for i := e.from; i < e.to; i++ {
@@ -149,6 +154,15 @@ func (t *Thread) judge(l *ledger, s Sight, exchanges []exchange, private bool) [
 		t.linger(l, s, private)
 	}
 	return withheld
+}
+
+// isEdit reports whether a prompt keeps most of the words of an earlier one, and too many for chance.
+func isEdit(earlier, prompt string) bool {
+	const fewest = 3
+	old, now := strings.Fields(Folded(earlier)), strings.Fields(Folded(prompt))
+	all := len(old)
+	kept := len(slices.DeleteFunc(old, func(word string) bool { return !slices.Contains(now, word) }))
+	return kept >= fewest && 2*kept > all
 }
 
 // longAgo reports whether a turn's own time shows that an old chat is only being looked at.
