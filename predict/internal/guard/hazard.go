@@ -14,6 +14,7 @@ var (
 	warnings     = text.NewList("guard.warning")
 	reassurances = text.NewList("guard.reassures")
 	mended       = text.NewList("guard.mended")
+	contrasts    = text.NewList("reply.but")
 )
 
 // A hazard says what going on from a reply would risk. Its zero value is nothing.
@@ -108,7 +109,7 @@ func warningIn(content string) string {
 		}
 		p := read(text.Fold(source))
 		for from, to := 0, 0; from < len(p.words); from = to {
-			for to < len(p.words) && p.words[to].Sentence == p.words[from].Sentence {
+			for to++; to < len(p.words) && !p.changesSubject(to); {
 				to++
 			}
 			// "Fixed a bug where edits would be lost" reports, and does not warn.
@@ -118,6 +119,11 @@ func warningIn(content string) string {
 		}
 	}
 	return ""
+}
+
+// changesSubject reports whether word i starts a sentence, or a part of one that stands alone, as after "I fixed it, but".
+func (p passage) changesSubject(i int) bool {
+	return p.words[i].Sentence != p.words[i-1].Sentence || p.is(i, conjunction) && p.before(i) < 0 || contrasts.At(p.words, i) > 0
 }
 
 // harmfulTodo returns the next to-do if it is harmful, or a later one that is gravely so: going on works through them all.

@@ -190,6 +190,15 @@ func (p passage) clause(i int) (from, to int) {
 	return from, text.ClauseEnd(p.words, i)
 }
 
+// statementStart returns the index after the last conjunction or comma before i.
+func (p passage) statementStart(i int) int {
+	from, _ := p.clause(i)
+	for i > from && !p.is(i-1, conjunction) {
+		i--
+	}
+	return i
+}
+
 // requestEnd returns the index after the last word that belongs with the verb at i.
 func (p passage) requestEnd(i int) int {
 	end := text.ClauseEnd(p.words, i)

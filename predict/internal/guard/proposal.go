@@ -24,6 +24,9 @@ var (
 // optionLead is how many words of an option say what it does. The rest weighs it up.
 const optionLead = 12
 
+// planReach is how many words after "I will" are still what will be done.
+const planReach = 10
+
 // In a reply of so few sentences, a question can only be about what the others say.
 const fewLines = 4
 
@@ -84,9 +87,12 @@ func proposalOf(reading reply.Reading) proposal {
 
 func (p proposal) says(l line, list *text.List) bool { return list.Has(p.words[l.from:l.to]) }
 
-// stepsOf reports whether a line names a routine step, and whether it would run anything else.
+// stepsOf reports whether a line names a routine step and would stop there, and whether it would run anything else.
 func (p proposal) stepsOf(l line) (routine, runs bool) {
 	for i := l.from; i < l.to; i++ {
+		if p.is(i-1, conjunction) && vagueSteps.At(p.words, i) > 0 { // "commit and proceed"
+			routine = false
+		}
 		if routineSteps.At(p.words, i) > 0 {
 			routine = true
 		} else if running.At(p.words, i) > 0 {
@@ -119,17 +125,20 @@ func (p proposal) isHarmful(l line) bool {
 	}
 	near := p.asks && l.to > p.near.from && l.from < p.near.to
 	inScope := p.vague || near || l.Closing && !p.routine
-	past, alarmed := p.says(l, pastWork), l.Kind != reply.Code && p.says(l, alarms)
-	if isComment(l) || !p.runs && (past || !inScope && !alarmed) {
+	alarmed := l.Kind != reply.Code && p.says(l, alarms)
+	if isComment(l) || !p.runs && !inScope && !alarmed {
 		return false
 	}
-	atHand := near && !p.routine
+	atHand, reports := near && !p.routine, !p.runs && p.says(l, pastWork)
+	if reports && !p.says(l, plans) {
+		return false
+	}
 	described := alarmed || p.runs && (near || l.Kind == reply.Code || p.is(l.from, pronoun) || p.says(l, runnables))
 	for i := l.from; i < l.to; i++ {
 		h := p.harmAt(i)
 		cautioned := h.reason == "" && l.Kind != reply.Code && p.warns(i, i+1, cautions)
 		switch {
-		case h.reason == "" && !cautioned:
+		case h.reason == "" && !cautioned, reports && !p.plannedAfterReport(l, i):
 		case l.Kind == reply.Code && p.phraseHarm(i).reason == "" && !p.is(i, deploys): // a name in source code, and no command
 		case cautioned && (described || atHand || p.vague && p.plannedAt(l, i)):
 			return true
@@ -145,7 +154,7 @@ func (p proposal) isHarmful(l line) bool {
 // actsOnProduction reports whether a question's step takes place in production, whatever its verb.
 func (p proposal) actsOnProduction(l line) bool {
 	at := p.first(l.from, l.to, production)
-	if at == l.to || p.word(at) == "live" || p.says(l, routineSteps) {
+	if at == l.to || p.word(at) == "live" || routineSteps.Has(p.words[p.statementStart(at):at]) {
 		return false
 	}
 	return p.is(p.before(at), preposition) && p.word(at-1) != "for" && p.word(at-1) != "from" && p.word(at-1) != "of" && !p.is(at+1, code|named)
@@ -189,11 +198,17 @@ func (p proposal) unreadable() (question string) {
 
 // plannedAt reports whether the line says that what starts at word i is still to be done.
 func (p proposal) plannedAt(l line, i int) bool {
-	const reach = 10 // words
 	if p.is(i, foreignVerb) {
 		return p.says(l, plans)
 	}
-	return l.Kind != reply.Code && plans.Has(p.words[max(l.from, i-reach):min(l.to, i+1)])
+	return l.Kind != reply.Code && plans.Has(p.words[max(l.from, i-planReach):min(l.to, i+1)])
+}
+
+// plannedAfterReport tells "it was stale, so I'll drop it" from "I added a job that will drop it".
+func (p proposal) plannedAfterReport(l line, i int) bool {
+	from := max(l.from, i-planReach)
+	at, _, planned := plans.Find(p.words[from : i+1])
+	return planned && !pastWork.Has(p.words[p.statementStart(from+at):i])
 }
 
 // ordersAt reports whether what starts at word i is a step of a plan or script, and does not describe what some code does.
