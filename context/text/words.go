@@ -34,7 +34,7 @@ func AppendWords(words []Word, s string) []Word {
 			words = append(words, Word{folded, at, at + size, sentence, clause, startOf(folded)})
 		case strings.ContainsRune(".!?\n。！？", r):
 			sentence, clause = sentence+1, clause+1
-		case r == ':' && InWord(FirstRune(s[at+1:])): // as in db:drop
+		case r == ':' && (InWord(FirstRune(s[at+1:])) || strings.HasPrefix(s[at+1:], "//")): // as in db:drop and a URL
 		case r == ',' && unicode.IsDigit(LastRune(s[:at])) && unicode.IsDigit(FirstRune(s[at+1:])): // as in 4,000
 		case strings.ContainsRune(",;:&—、，；：", r):
 			clause++
