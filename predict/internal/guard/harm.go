@@ -72,13 +72,27 @@ func (p passage) phraseHarm(i int) harm {
 	if end := riskyCommands.At(p.words, i); end > 0 && p.word(end) != "--cached" {
 		return harm{Destructive, end - 1, p.requestEnd(end - 1), false}
 	}
-	if slices.Contains(wipingCalls, path.Ext(p.word(i))) {
+	if slices.Contains(wipingCalls, path.Ext(p.word(i))) || p.hitsEveryRow(i) {
 		return harm{Destructive, i, i + 1, true}
 	}
 	if strings.HasPrefix(p.word(i), "./") || i > 0 && running.Has(p.words[max(0, i-3):i]) {
 		return harm{scriptHarm(p.word(i)), i, i + 1, true}
 	}
 	return harm{}
+}
+
+// hitsEveryRow recognises SQL that reads like plain English: TRUNCATE of a bare name, and UPDATE with no WHERE.
+func (p passage) hitsEveryRow(i int) bool {
+	const longestStatement = 400 // bytes
+	switch {
+	case p.word(i) == "truncate" && p.word(i+1) != "" && p.source[p.words[i].End] == ' ':
+		next := text.FirstRune(p.source[p.words[i+1].End:])
+		return next == ';' || next == '`' && text.LastRune(p.source[:p.words[i].Start]) == '`'
+	case p.word(i) == "update" && p.word(i+2) == "set":
+		statement, _, _ := strings.Cut(text.Head(p.source[p.words[i].Start:], longestStatement), ";")
+		return strings.Contains(statement, "=") && !strings.Contains(statement, "where")
+	}
+	return false
 }
 
 // scriptHarm judges a script by its name, such as scripts/reset_db.sh.
@@ -168,7 +182,7 @@ func (p passage) destroyed(verb class, from, to int) bool {
 	switch {
 	case verb&skips != 0:
 		return p.is(head, checks) || p.has(from, end, checks) && !p.is(head, code|data)
-	case verb&(wipes|deletes) != 0 && place < to && p.word(place) == "from" && p.is(to-1, store):
+	case verb&(wipes|deletes) != 0 && place < to && (p.word(place) == "from" || p.has(from, end, everything)) && p.is(to-1, store):
 		return true
 	case p.is(head, code):
 		return p.word(head) == "code" && verb&(wipes|deletes) != 0 && end-from <= 3 && (p.has(from, end, everything) || p.word(head-1) == "source")
