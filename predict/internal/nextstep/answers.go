@@ -34,7 +34,7 @@ func (g *gathering) answers() {
 		case offer.Order != "":
 			guess.Text = g.agreeing(offer.Order)
 		case i == 0:
-			guess.Text = g.agreeing(r.Language.Say("say.go_ahead"))
+			guess.Text = g.agreeing(g.goAhead(offer))
 		}
 		e, offered := g.add(guess), gistOf(offer.Order)
 		e.flag("not-first", i > 0)
@@ -68,6 +68,16 @@ func (g *gathering) answers() {
 	if r.Asks == reply.Choice && !recommends {
 		g.add(Guess{Kind: Recommend, Text: g.say("recommend")})
 	}
+}
+
+// goAhead words the answer to an offer that names no action, by the phase in it if there is one: "Ready for phase 2?"
+func (g *gathering) goAhead(offer reply.Offer) string {
+	for _, step := range g.Reading.Steps {
+		if step.Kind == reply.Phase && step.Sentence == offer.Sentence {
+			return g.Reading.Language.Say("say.phase", text.Uncapitalize(step.Text))
+		}
+	}
+	return g.Reading.Language.Say("say.go_ahead")
 }
 
 // pick words an option by the reply's own label, and says what it is.

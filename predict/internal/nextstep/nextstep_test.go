@@ -89,6 +89,7 @@ func TestAFreshInstallShowsTheAnswerToTheReply(t *testing.T) {
 		"Corrigi o erro e os testes passaram. Quer que eu abra o pull request?": "sim, abra o pull request",
 		"Die Funktion ist fertig. Soll ich auch die Doku aktualisieren?":        "ja, bitte die Doku aktualisieren",
 		"Where should it go? In the api package or in the shared module?":       "in the api package",
+		"Phase 1 is complete. Ready for Phase 2?":                               "yes, start phase 2",
 		"Phase 2 is done. Next up is Phase 3.":                                  "start phase 3",
 		"Please restart the server, and let me know when it is up.":             "done",
 		"I changed the query, but 2 tests fail.":                                "fix the failing tests",
