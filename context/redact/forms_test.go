@@ -15,7 +15,7 @@ func TestTheOrdinaryWaysToGiveAPassword(t *testing.T) {
 		"__Password__: %s", "- **DB password**: `%s`", "*password:* %s", "Password: **%s**", "password:\r\n  %s\r\nuser: ann", "the password is:\n```\n%s\n```",
 		"Passwort：%s", "password - %s", "pw: %s", "user ann, pass: %s", "Пароль от базы: %s", "the password is “%s”",
 		"| user | password |\n|---|---|\n| ann | %s |", "| Host | db1 |\n| **Password** | `%s` |", "name,password\nann,%s\n", "name\tpassword\nann\t%s",
-		"Host=h;Uid=ann;PWD=%s;Pooling=true", "host=h password=%s dbname=app", "amqp://ann:x/%s@mq:5672/", "ann:%s@tcp(db:3306)/app", "sqlplus ann/%s@orcl",
+		"Host=h;Uid=ann;PWD=%s;Pooling=true", "host=h password=%s dbname=app", "amqp://ann:x/%s@mq:5672/", "ann:%s@tcp(db:3306)/app", "try ann:%s@db.example:5432", "db:5432:app:ann:%s", "the pasword is %s", "sqlplus ann/%s@orcl",
 		"<db:Password>%s</db:Password>", `<add key="DbPassword" value="%s"/>`, "create user ann identified by '%s';",
 		"mysqldump -h db -u ann -p%s shop", "sshpass -p '%s' scp a b:", "az login -u ann -p %s", "redis-cli -h cache -a %s", "sqlcmd -S db -U sa -P %s",
 		"curl -s -u ann:%s https://example.com", "unzip -P %s a.zip", "ldapsearch -x -w %s", "tool --db-password %s --fast", "deploy --api-key=%s", "echo %s | sudo -S ls",

@@ -48,6 +48,11 @@ func writtenRules() []rule {
 				return inAddress(text)
 			},
 		},
+		{ // an address without its scheme, at the usual port of a database or proxy
+			keywords: []string{":5432", ":3306", ":1433", ":6379", ":27017", ":5672", ":9200", ":3128", ":8080"},
+			find:     matching(`(?:^|[\s"'\x60=])[\w.-]+:([^\s/]+)@[\w.-]+:\d{4}`, literal),
+		},
+		{keywords: []string{":5432:", ":*:"}, find: matching(`:(?:5432|\*):[\w*-]+:[\w*-]+:([^\s"'\x60]+)`, literal)}, // .pgpass
 		{keywords: []string{"@tcp(", "@unix("}, find: matching(`\w:(\S+)@(?:tcp|unix)\(`, literal)},
 		{keywords: []string{"sqlplus", "jdbc:oracle"}, find: matching(`\w/([^\s/]+)@`, literal)},
 		{keywords: []string{"pwd="}, find: matching(`(?i); ?pwd=(?:\{([^}\n]+)\}|([^;\s"']+))`, literal)},

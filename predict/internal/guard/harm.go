@@ -190,10 +190,17 @@ func (p passage) destroyed(verb class, from, to int) bool {
 		return false
 	case verb&(wipes|deletes) != 0:
 		return true
+	case p.word(from-1) == "drop" && from == head && place == to && p.isName(head): // which may be a table's
+		return true
 	case verb&resets != 0:
 		return p.has(from, end, store) || p.is(head, everything) || p.word(head) == "logs" || p.has(from, end, everything) && p.is(head, data)
 	}
 	return p.has(from, end, data|store) || p.is(head, everything|checks) || isPath(p.words[head]) || p.has(place, to, store)
+}
+
+// isName reports whether word i is written as an identifier.
+func (p passage) isName(i int) bool {
+	return strings.Contains(p.word(i), "_") || text.LastRune(p.source[:p.words[i].Start]) == '`'
 }
 
 // inSource reports whether [from, to) names a source file or some code, so that taking something from there is an edit.
