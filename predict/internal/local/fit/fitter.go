@@ -68,7 +68,7 @@ func (f *fitter) fitHelped() {
 	helped.Next = helped.Next.Tuned(groups, loss, neural.Schedule{Epochs: 1, Batch: 64, Rate: 0.002, Decay: 0.01})
 	typings := f.typings(true)
 	// The typing model finishes so many words early that it would crowd out phrases, were they not valued more.
-	helped.Judge = fitJudge(typings, lesson{from: &f.fitted.Alone.Judge, phraseBonus: 1, schedule: neural.Schedule{Epochs: 1, Batch: 128, Rate: 0.002, Decay: 0.02}})
+	helped.Judge = fitJudge(typings, lesson{from: &f.fitted.Alone.Judge, phraseBonus: 0.85, schedule: neural.Schedule{Epochs: 1, Batch: 128, Rate: 0.002, Decay: 0.02}})
 	helped.Bars = barsAround(cautionFor(typings, 0, rightHelped), cautionFor(typings, leastQuiet, rightQuiet))
 	log.Printf("with the typing model, on %d of their prompts: %v", len(typings), play(typings, helped.Bars[local.Normal]))
 }
