@@ -274,18 +274,23 @@ func TestAgentOutcomeWaitsForThePromptThatFollows(t *testing.T) {
 	const plan, written = "/plan the parser", "The plan is written."
 	run := agentProject(t, claudeAgent).start("01", plan, written, "what is a neap tide", "A small one.", plan, written)
 	c, d := run.launch("")
-	shown := d.Items()[0]
+	d.Items()
 	agentLearns(t, c, plan, "what is a neap tide", plan)
 
 	// The same exchange further up was answered, but this one is not. A log that no prompt file was opened on waits for import.
 	run.start("02", "an older conversation", "Done.").lastWritten(2 * time.Hour)
-	c, _ = run.launch("")
+	c, d = run.launch("")
+	shown := d.Items()[0] // it has a new id if it was offered before the store was read
 	agentLearns(t, c, plan, "what is a neap tide", plan)
 	run.write(fmt.Sprintf(run.reply, "A background job has ended."))
 	run.say("carry out the plan", "It is carried out.", "tag a release", "Tagged.")
 	c, _ = run.launch("")
 	agentOutcome(t, c, shown.ID, "accepted")
 	agentLearns(t, c, plan, "what is a neap tide", plan, "carry out the plan", "tag a release")
+	stats, err := admin.ReadStats(t.Context(), settings.Defaults())
+	if o := stats.Outcomes; err != nil || o.Accepted != 1 || o.Ignored != 0 {
+		t.Errorf("got %+v, %v", stats, err)
+	}
 }
 
 func TestAgentPromptFileThatStaysOpen(t *testing.T) {

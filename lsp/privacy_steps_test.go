@@ -175,6 +175,7 @@ func (l *life) useAgent() {
 		l.hidden[word] = hiddenWord{why: "sent to an agent in private"}
 	}
 	say("please rename the "+word+" module", "I renamed the "+word+" module.")
+	time.Sleep(2 * time.Millisecond) // or it could not be told from a turn made just after
 	l.setMode("")
 	launch()
 }
