@@ -32,6 +32,7 @@ func (r *Repo) dropOnlyTouched(ctx context.Context, changes map[string]Entry) er
 		if err != nil {
 			return err
 		}
+		indexedSize := regexp.MustCompile(`([^\x00]+)\x00(?:  .*\n)*?  size: (\d+).*\n`)
 		for _, match := range indexedSize.FindAllStringSubmatch(out, -1) {
 			if info, err := os.Lstat(filepath.Join(r.dir, match[1])); err == nil && match[2] == strconv.FormatUint(uint64(uint32(info.Size())), 10) {
 				delete(changes, match[1])
@@ -40,8 +41,6 @@ func (r *Repo) dropOnlyTouched(ctx context.Context, changes map[string]Entry) er
 	}
 	return nil
 }
-
-var indexedSize = regexp.MustCompile(`([^\x00]+)\x00(?:  .*\n)*?  size: (\d+).*\n`)
 
 // filtered returns the paths that have a filter.
 func (r *Repo) filtered(ctx context.Context, paths []string) (found []string, err error) {

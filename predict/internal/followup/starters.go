@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"predict-lsp/context/text"
 	"predict-lsp/files"
 	"predict-lsp/predict/internal/candidate"
+	"predict-lsp/predict/internal/privacy"
 	"predict-lsp/predict/internal/rank"
 	"predict-lsp/predict/internal/similar"
 )
@@ -32,7 +32,7 @@ func (v vetter) starters(proposed []Item) []Item {
 
 // wasSent reports whether a prompt is the starter, as it was, added to or reworded. cut is the person's similar.Cut.
 func wasSent(starter, prompt string, cut float64) bool {
-	return strings.Contains(prompt, starter) || utf8.RuneCountInString(prompt) <= candidate.LongestTyped && similar.Score(starter, prompt) >= max(cut, sameItem)
+	return strings.Contains(prompt, starter) || !privacy.IsPaste(prompt) && similar.Score(starter, prompt) >= max(cut, sameItem)
 }
 
 // evidenceOf returns the first guess at how likely s is to be sent, in the form that outcomes calibrate.

@@ -107,8 +107,11 @@ func projectsAt(root string, dirs ...string) []string {
 
 // isGone reports whether nothing is left to say which project a folder belonged to.
 func isGone(root string) bool {
+	if !filepath.IsAbs(root) {
+		return false
+	}
 	_, err := os.Stat(root)
-	return filepath.IsAbs(root) && errors.Is(err, fs.ErrNotExist)
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 // mayHold reports whether a turn that states this time can have been made in the span. Some tools keep only whole seconds or minutes.

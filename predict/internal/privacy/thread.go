@@ -125,10 +125,10 @@ func (t *Thread) judge(l *ledger, s Sight, exchanges []exchange, private bool) [
 	}
 	withheld := make([]bool, len(s.Turns))
 	for _, e := range exchanges {
-		sent, prompt := slices.Contains(s.Sent, e.from), Typed(s.Turns[e.from].Content)
+		sent, prompt := slices.Contains(s.Sent, e.from), s.Turns[e.from].Content
 		was, taken := t.places[e.position]
 		// A document may be emptied for another chat, so there a prompt must also resemble the one whose place it takes.
-		replaces := taken && e.from >= unchanged && (t.kind == InputBox || t.kind == ChatDocument && isEdit(was, prompt))
+		replaces := taken && e.from >= unchanged && (t.kind == InputBox || t.kind == ChatDocument && isEdit(Typed(was), Typed(prompt)))
 		switch {
 		case wholly, private && e.to > unchanged && (sent || t.seen || !longAgo(e.time)), lingering && e.time.IsZero():
 			l.withhold(e, file...)
